@@ -1,0 +1,1 @@
+"""The algorithms, in plain NumPy: arrays in, every step out."""

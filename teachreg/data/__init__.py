@@ -1,0 +1,1 @@
+"""The door: files, formulas and frames are read and checked here, once."""

@@ -1,0 +1,1 @@
+"""Scenes, and the three ways to show one: live, still and saved. Knows no statistics."""

@@ -1,0 +1,1 @@
+"""The widgets: each turns a result into a scene."""
