@@ -1,0 +1,85 @@
+"""Least squares by QR, which stays accurate where forming XᵀX would not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+TOLERANCE = 1e-7  # as in R: a column this close to a combination of earlier ones adds nothing
+
+
+@dataclass(frozen=True)
+class Factor:
+    """The triangle R of [Z y] = QR, where Z is X with each column centred and scaled to length 1.
+
+    Q only rotates, so it changes no length: regressing R's last column on any of the others gives the
+    same coefficients and SSE as the n rows would, from a handful of rows.
+    """
+
+    R: np.ndarray
+    centre: np.ndarray  # of X's columns, then of y
+    length: np.ndarray
+    n: int
+    intercept: bool
+
+    @property
+    def sst(self) -> float:
+        return float(self.R[:, -1] @ self.R[:, -1])
+
+
+def factor(X: np.ndarray, y: np.ndarray, intercept: bool) -> Factor:
+    """Factor the data once. With an intercept, X's first column is the ones."""
+    n, p = X.shape
+    centre = np.append(X.mean(axis=0), y.mean()) * intercept
+    R = np.zeros((p + 1, p + 1))
+    block = max(1024, 4 * p)  # a block of rows at a time fits in the processor's cache
+    for start in range(0, n, block):
+        rows = np.column_stack([X[start : start + block], y[start : start + block]]) - centre
+        R = np.linalg.qr(np.vstack([R, rows]), mode="r")
+    length = np.linalg.norm(R, axis=0)
+    constant = length <= 1e-14 * np.sqrt(n) * np.abs(centre)  # nothing left but rounding error
+    R[:, constant] = 0
+    length[constant] = length[-1] = 1
+    return Factor(R / length, centre, length, n, intercept)
+
+
+@dataclass(frozen=True)
+class Solution:
+    kept: list[int]  # the columns that are no combination of earlier ones; the others are "aliased"
+    beta: np.ndarray  # their coefficients, on the centred and scaled columns
+    inverse: np.ndarray  # (ZᵀZ)⁻¹ for those columns
+    sse: float
+
+
+def solve(R: np.ndarray, columns: Sequence[int]) -> Solution:
+    """Regress R's last column on the given ones."""
+    kept = list(columns)
+    T = np.linalg.qr(R[:, [*kept, -1]], mode="r")
+    # T's diagonal holds each column's distance from those before it.
+    while (aliased := np.flatnonzero(np.abs(T.diagonal()[:-1]) < TOLERANCE)).size:
+        del kept[aliased[0]]
+        T = np.linalg.qr(np.delete(T, aliased[0], axis=1), mode="r")
+    root = np.linalg.inv(T[:-1, :-1])
+    return Solution(kept, root @ T[:-1, -1], root @ root.T, float(T[-1, -1] ** 2))
+
+
+@dataclass(frozen=True)
+class Fit:
+    columns: list[int]  # the columns of X that have a coefficient
+    theta: np.ndarray  # in the data's own units
+    variance: np.ndarray  # the diagonal of (XᵀX)⁻¹; times σ² it is the variance of θ
+    sse: float
+
+
+def least_squares(data: Factor, columns: Sequence[int] | None = None) -> Fit:
+    """The θ that minimises Σ(y − Xθ)², using the given columns of X, or all."""
+    found = solve(data.R, range(data.intercept, len(data.R) - 1) if columns is None else columns)
+    length = data.length[found.kept]
+    theta, variance = found.beta / length, found.inverse.diagonal() / length**2
+    if not data.intercept:
+        return Fit(found.kept, theta, variance, found.sse)
+    # The fitted plane passes through the means, which fixes the intercept.
+    means = data.centre[found.kept]
+    theta0 = data.centre[-1] - means @ theta
+    variance0 = 1 / data.n + (means / length) @ found.inverse @ (means / length)
+    return Fit([0, *found.kept], np.append(theta0, theta), np.append(variance0, variance), found.sse)

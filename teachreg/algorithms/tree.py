@@ -1,0 +1,152 @@
+"""Grow a decision tree: split every node where the gain is largest, one level at a time."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .split import TIE, Nodes, first_best, scan_categories, scan_numbers
+
+
+@dataclass(frozen=True)
+class Column:
+    """A feature. An unordered category has `levels` > 0, and x numbers its categories from 0."""
+
+    x: np.ndarray
+    levels: int = 0
+
+    @cached_property
+    def rank(self) -> np.ndarray:
+        """Where each value stands among the different values. Only this order matters to a tree."""
+        return (self.x if self.levels else np.unique(self.x, return_inverse=True)[1]).astype(np.int32)
+
+
+@dataclass(frozen=True)
+class Rules:
+    cp: float = 0.01
+    minsplit: int = 20
+    minbucket: int = 7
+    maxdepth: int = 30
+
+
+@dataclass(frozen=True)
+class Tree:
+    """One entry a node, level by level. Several trees can share one table; their roots come first."""
+
+    n: np.ndarray
+    mean: np.ndarray  # of each row of Y: the prediction, or the classes' shares
+    risk: np.ndarray  # the deviance Σ(y − ȳ)², or the number misclassified
+    feature: np.ndarray  # −1 at a leaf
+    threshold: np.ndarray
+    side: np.ndarray  # for each category: −1 below the cut, +1 above it, 0 if absent from the node
+    child: np.ndarray  # the child below the cut; the one above it is next
+
+    def children(self, nodes: np.ndarray, columns: list[Column], rows: np.ndarray) -> np.ndarray:
+        """The child of its node that each row goes to."""
+        above, feature = np.zeros(len(rows), bool), self.feature[nodes]
+        for j in np.flatnonzero(np.bincount(feature)):
+            here = np.flatnonzero(feature == j)
+            x, at = columns[j].x[rows[here]], nodes[here]
+            if columns[j].levels:  # a category that the node never met follows the majority
+                side = self.side[at, x.astype(int)]
+                above[here] = side > 0
+                if (absent := side == 0).any():
+                    below = self.child[at[absent]]
+                    above[here[absent]] = self.n[below + 1] > self.n[below]
+            else:
+                above[here] = x >= self.threshold[at]
+        return self.child[nodes] + above
+
+    def leaves(self, columns: list[Column], rows: np.ndarray, roots: np.ndarray | int = 0) -> np.ndarray:
+        """The leaf in which each row ends."""
+        at = np.zeros(len(rows), int) + roots
+        moving = np.arange(len(rows))
+        while (moving := moving[self.feature[at[moving]] >= 0]).size:
+            at[moving] = self.children(at[moving], columns, rows[moving])
+        return at
+
+    def branch(self, root: int) -> "Tree":
+        """The nodes that can be reached from `root`, as a tree of their own."""
+        levels = [np.array([root])]
+        while (inner := levels[-1][self.feature[levels[-1]] >= 0]).size:
+            levels.append((self.child[inner, None] + [0, 1]).ravel())
+        nodes = np.concatenate(levels)
+        parts = {name: values[nodes] for name, values in vars(self).items()}
+        return Tree(**parts | {"child": np.searchsorted(nodes, parts["child"])})
+
+
+def grow(
+    columns: list[Column],
+    Y: np.ndarray,
+    samples: list[np.ndarray],  # the rows of each tree to grow
+    rules: Rules,
+    offer: Callable[[int], np.ndarray] | None = None,  # a forest offers each node only some features
+    progress: Callable[[range], Iterable[int]] = iter,
+) -> Tree:
+    rows, n = np.concatenate(samples), np.array([len(sample) for sample in samples])
+    levels: list[Tree] = []
+    for depth in progress(range(rules.maxdepth + 1)):
+        nodes, mean, risk = describe(Y, rows, n)
+        if depth == 0:
+            price, worth = rules.cp * risk.min(), risk
+        # A branch cannot gain more than its risk, less the price of the splits that lead to it.
+        worth = np.minimum(worth, risk)
+        open_ = (n >= rules.minsplit) & (worth > price) & (depth < rules.maxdepth)
+        offered = open_ & (offer(len(n)) if offer else np.ones((len(columns), 1), bool))
+        feature, threshold, side = best_splits(nodes, columns, offered, rules.minbucket)
+        split, so_far = feature >= 0, sum(len(level.n) for level in levels) + len(n)
+        levels.append(Tree(n, mean.T, risk, feature, threshold, side, so_far + 2 * np.cumsum(split) - 2))
+        if not split.any():
+            break
+        going = np.flatnonzero(np.repeat(split, n))
+        child = levels[-1].children(nodes.node[going], columns, rows[going]) - so_far
+        rows = np.sort(child << 32 | rows[going]) & (2**32 - 1)  # regroup the rows by child
+        n, worth = np.bincount(child), np.repeat(worth[split] - price, 2)
+    return Tree(*(np.concatenate([vars(level)[name] for level in levels]) for name in vars(levels[0])))
+
+
+def describe(Y: np.ndarray, rows: np.ndarray, n: np.ndarray) -> tuple[Nodes, np.ndarray, np.ndarray]:
+    """Gather nodes of n rows each, with their means and risks."""
+    start, y = np.cumsum(n) - n, Y.take(rows, axis=1)
+    shifted = y - np.repeat(y[:, start], n, axis=1)  # keeps the digits of large values, and equal ones equal
+    offset = np.add.reduceat(shifted, start, axis=1) / n
+    residual = shifted - np.repeat(offset, n, axis=1)
+    if len(Y) == 1:
+        return Nodes(rows, n, residual), y[:, start] + offset, np.add.reduceat(residual[0] ** 2, start)
+    count = np.add.reduceat(y, start, axis=1)
+    return Nodes(rows, n, residual), count / n, n - count.max(axis=0)
+
+
+def best_splits(
+    nodes: Nodes, columns: list[Column], offered: np.ndarray, minbucket: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each node: the feature with the largest gain, and where to cut it. A tie goes to the first."""
+    count = len(nodes.n)
+    feature, threshold = np.full(count, -1, np.int16), np.zeros(count)
+    side = np.zeros((count, max(column.levels for column in columns)), np.int8)
+    best = 1e-10 * np.add.reduceat((nodes.residual**2).sum(axis=0), nodes.start)  # less is rounding error
+    used = offered.any(axis=0)
+    nodes = nodes.only(used)
+    for j, column in enumerate(columns):
+        if not (trying := np.flatnonzero(offered[j])).size:
+            continue
+        some = nodes.only(offered[j, used])
+        if column.levels:
+            order, gains = scan_categories(some, column.rank, column.levels, minbucket)
+            at = first_best(gains.ravel(), np.full(len(trying), column.levels))
+        else:
+            order, gains = scan_numbers(some, column.rank, minbucket)
+            at = first_best(gains, some.n)
+        better = gains.ravel()[at] > best[trying] * (1 + TIE)
+        won, at = trying[better], at[better]
+        feature[won], best[won] = j, gains.ravel()[at]
+        if column.levels:
+            met = np.zeros(order.shape, bool)
+            met[some.node, column.rank[some.rows]] = True
+            above = np.argsort(order[better], axis=1) > at[:, None] % column.levels
+            side[won, : column.levels] = np.where(above, 1, -1) * met[better]
+        else:
+            low, high = column.x[some.rows[order[at]]], column.x[some.rows[order[at + 1]]]
+            threshold[won] = np.maximum((low + high) / 2, np.nextafter(low, high))
+    return feature, threshold, side

@@ -1,0 +1,226 @@
+"""gradient_descent: the least-squares fit, found one step at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..algorithms import descent
+from ..algorithms.linear import Factor
+from ..data import checks
+from ..data.design import Design, make_design
+from ..data.text import count, num, series
+from . import student
+from .linear import factored, linear_prediction
+from .result import Result, progress
+
+MAX_STEPS = 1_000_000
+
+
+def gradient_descent(
+    formula: str,
+    data: Any,
+    alpha: float = 0.1,
+    steps: int = 200,
+    start: Any = None,
+    standardize: bool = True,
+    batch_size: int | None = None,
+    seed: int = 0,
+) -> "Descent":
+    """Minimise J(θ) = Σ(h − y)² / 2m by `steps` steps of size `alpha`.
+
+    θ starts at `start`, or at zero. With `standardize`, θ belongs to features scaled to mean 0 and
+    standard deviation 1, while `coef` is always in the data's units. `batch_size` rows are used a step:
+    None is batch descent and 1 is stochastic.
+    """
+    design = make_design(formula, data)
+    return Surface(design, factored(design), standardize).descend(alpha, steps, start, batch_size, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """The cost J(θ) of one data set, with its features raw or standardised."""
+
+    design: Design
+    factor: Factor
+    standardize: bool
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.standardize, bool | np.bool_):
+            raise TypeError(f"standardize must be True or False, not {self.standardize!r}.")
+
+    @cached_property
+    def units(self) -> tuple[np.ndarray, np.ndarray]:
+        """The shift and scale of each column of X."""
+        data = self.factor
+        varies = data.R[:, :-1].any(axis=0) & self.standardize
+        shift = data.centre[:-1] * self.standardize
+        shift[: int(data.intercept)] = 0
+        return shift, np.where(varies, data.length[:-1] / np.sqrt(data.n), 1)
+
+    @cached_property
+    def stand_ins(self) -> descent.Rows:
+        """A few made-up rows with exactly the data's J(θ), so that a step costs the same for any n."""
+        data, (shift, scale) = self.factor, self.units
+        means = np.sqrt(data.n) * (data.centre - np.append(shift, 0))
+        rows = np.vstack([means, data.R * data.length]) / np.append(scale, 1)
+        rows *= np.sqrt(len(rows) / data.n)
+        return np.ascontiguousarray(rows[:, :-1]), rows[:, -1].copy()
+
+    @cached_property
+    def rows(self) -> descent.Rows:
+        X = self.design.matrix()
+        X -= self.units[0]
+        X /= self.units[1]
+        return X, self.design.y
+
+    @cached_property
+    def curvatures(self) -> np.ndarray:
+        return descent.curvatures(self.stand_ins[0])
+
+    @property
+    def limit(self) -> float:
+        """Batch descent converges for α below this."""
+        if not self.curvatures[0]:
+            raise ValueError("Every feature is zero and there is no intercept, so J is flat. Add a feature.")
+        return 2 / float(self.curvatures[0])
+
+    @cached_property
+    def minimum(self) -> np.ndarray:
+        """The θ with the least J; the smallest one, if collinear columns allow many."""
+        if not self.standardize:
+            standard = replace(self, standardize=True)
+            return standard.to_coef(standard.minimum)
+        return np.linalg.lstsq(*self.stand_ins, rcond=1e-8)[0]
+
+    def to_coef(self, theta: np.ndarray) -> np.ndarray:
+        coef = theta / self.units[1]
+        coef[..., 0] -= coef @ self.units[0]
+        return coef
+
+    def from_coef(self, coef: np.ndarray) -> np.ndarray:
+        theta = coef * self.units[1]
+        theta[0] += coef @ self.units[0]
+        return theta
+
+    def cost(self, theta: np.ndarray) -> float:
+        return float(descent.cost(*self.stand_ins, theta))
+
+    def excess(self, theta: np.ndarray) -> np.ndarray:
+        """J(θ) − J(minimum), as a share of the cost of guessing the mean."""
+        gap = (theta - self.minimum) @ self.stand_ins[0].T
+        return (gap**2).mean(axis=-1) / (self.factor.sst / self.factor.n)
+
+    def descend(
+        self, alpha: Any, steps: Any, start: Any, batch_size: Any, seed: Any, gradient: Any = None
+    ) -> "Descent":
+        alpha, steps = checks.positive("alpha", alpha), checks.whole("steps", steps, 0, MAX_STEPS)
+        theta, n = self._start(start), self.design.n
+        checks.at_most(
+            steps * len(theta), checks.MAX_CELLS // 5, "values of θ to record", "Take fewer steps."
+        )
+        size = n if batch_size is None else min(n, checks.whole("batch_size", batch_size, 1))
+        seed = checks.whole("seed", seed, 0)
+        batches: Iterator[descent.Rows] = repeat(self.stand_ins if gradient is None else self.rows, steps + 1)
+        if size < n:
+            batches = descent.mini_batches(*self.rows, size, seed)
+        if steps * size > 1e7 or steps > 1e4:
+            batches = progress(batches, "Descending", steps)
+
+        def theirs(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> np.ndarray:
+            return student.call(gradient, theta.shape, X=X.copy(), y=y.copy(), theta=theta.copy())
+
+        rule = descent.gradient if gradient is None else theirs
+        return Descent(
+            self.design,
+            self,
+            descent.descend(self.stand_ins, batches, theta, alpha, steps, rule),
+            alpha,
+            size,
+        )
+
+    def _start(self, start: Any) -> np.ndarray:
+        size = len(self.factor.R) - 1
+        if start is None:
+            return np.zeros(size)
+        if np.ndim(start) != 1 or len(start) != size:
+            raise ValueError(
+                f"start needs {count(size, 'number')}, one each for {series(self.design.names)}."
+            )
+        return np.array([checks.number("Each value of start", value, -1e60, 1e60) for value in start])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Descent(Result):
+    surface: Surface
+    path: descent.Path
+    alpha: float
+    batch_size: int
+
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        """A row a step, from the start at step 0: theta0, theta1, ... and the cost on all rows."""
+        table = pd.DataFrame(self.path.theta, copy=True).add_prefix("theta")
+        return table.assign(cost=self.path.cost).rename_axis("step")
+
+    @property
+    def coef(self) -> pd.Series:
+        """The last θ, in the data's own units."""
+        return pd.Series(self.surface.to_coef(self.path.theta[-1]), self.design.names, name="coef")
+
+    @property
+    def limit(self) -> float:
+        """2 / λmax: batch descent converges for any α below it."""
+        return self.surface.limit
+
+    @cached_property
+    def converged_at(self) -> int | None:
+        """The step from which θ stays at the minimum."""
+        away = np.flatnonzero(~(self.surface.excess(self.path.theta) <= 1e-9))
+        step = int(away[-1]) + 1 if away.size else 0
+        return step if step < len(self.path.cost) and not self.path.blew_up else None
+
+    @property
+    def status(self) -> str:
+        """One of "converged", "running" and "diverged"."""
+        if self.converged_at is not None:
+            return "converged"
+        cost = self.path.cost
+        rising = (
+            self.alpha > self.limit
+            and len(cost) > 1
+            and cost[-1] > cost[-2 if self.batch_size == self.n else 0]
+        )
+        return "diverged" if self.path.blew_up or rising else "running"
+
+    def predict(self, data: Any) -> pd.Series:
+        if self.status == "diverged":
+            raise ValueError(
+                f"This descent diverged, so it has no model. Use an alpha below {self.limit:.3g}."
+            )
+        coef = self.coef.to_numpy()
+        return linear_prediction(self.design, coef, list(range(len(coef))), data)
+
+    @property
+    def outcome(self) -> str:
+        """How the run ended, in words."""
+        steps, J = count(len(self.path.cost) - 1, "step"), num(self.path.cost[-1], 5)
+        return {
+            "converged": f"converged at step {self.converged_at} to J = {J}",
+            "running": f"still running after {steps}: J = {J}, and the minimum is {num(self.least_cost, 5)}",
+            "diverged": f"diverged after {steps}: batch descent needs α < {num(self.limit, 3)}",
+        }[self.status]
+
+    @property
+    def least_cost(self) -> float:
+        return self.surface.cost(self.surface.minimum)
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        return [
+            self._title("Gradient descent"),
+            f"α = {num(self.alpha)}, {self.outcome}",
+        ], self.coef.to_frame()

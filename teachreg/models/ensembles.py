@@ -1,0 +1,183 @@
+"""bagging, random_forest and boosting, for a numeric target."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..algorithms import ensembles, pruning, scores
+from ..algorithms.crossval import shuffled_folds
+from ..algorithms.tree import Rules
+from ..data import checks
+from ..data.design import Design, make_design
+from ..data.text import count, num
+from .result import Result, progress
+from .tree import DecisionTree, tree_columns, tree_rules
+
+MAX_TREES = 2_000
+METHODS = {"bagging": "Bagging", "random_forest": "Random forest", "boosting": "Boosting"}
+
+
+def bagging(
+    formula: str,
+    data: Any,
+    trees: int = 100,
+    seed: int = 0,
+    *,
+    minsplit: int | None = None,
+    maxdepth: int = 30,
+    test: Any = None,
+) -> "Trees":
+    """Average deep trees, each grown on a bootstrap sample of the rows.
+
+    `minsplit` is 5, or a thousandth of the rows if that is more. `test` is a frame of other rows, or the share
+    of these rows to hold out, on which the error is measured after each tree.
+    """
+    return fit_ensemble(make_design(formula, data), "bagging", trees, seed, minsplit, maxdepth, test)
+
+
+def random_forest(
+    formula: str,
+    data: Any,
+    trees: int = 100,
+    seed: int = 0,
+    *,
+    mtry: int | None = None,
+    minsplit: int | None = None,
+    maxdepth: int = 30,
+    test: Any = None,
+) -> "Trees":
+    """Bagging in which each split may use only `mtry` features drawn at random: by default a third."""
+    return fit_ensemble(
+        make_design(formula, data), "random_forest", trees, seed, minsplit, maxdepth, test, mtry
+    )
+
+
+def boosting(
+    formula: str,
+    data: Any,
+    trees: int = 100,
+    seed: int = 0,
+    *,
+    rate: float = 0.1,
+    minsplit: int | None = None,
+    maxdepth: int = 4,
+    test: Any = None,
+) -> "Trees":
+    """Add up small trees, each fitted to the residuals so far and shrunk by `rate`.
+
+    `minsplit` is 20. Only the choice of a `test` share is random.
+    """
+    return fit_ensemble(
+        make_design(formula, data), "boosting", trees, seed, minsplit, maxdepth, test, rate=rate
+    )
+
+
+def fit_ensemble(
+    design: Design,
+    method: str,
+    trees: Any,
+    seed: Any,
+    minsplit: Any,
+    maxdepth: Any,
+    test: Any,
+    mtry: Any = None,
+    rate: Any = 0.1,
+) -> "Trees":
+    checks.one_of("method", method, METHODS)
+    trees, seed = checks.whole("trees", trees, 1, MAX_TREES), checks.whole("seed", seed, 0)
+    train, held_out = _part(design, test, seed)
+    y, columns = train.y, tree_columns(train)
+    if method == "boosting":
+        rules, rate = tree_rules(0, minsplit, None, maxdepth), checks.positive("rate", rate, 1)
+        members = ensembles.boost(columns, y, trees, rate, rules)
+    else:
+        rules = tree_rules(0, max(5, train.n // 1000) if minsplit is None else minsplit, 1, maxdepth)
+        usual = len(columns) if method == "bagging" else max(1, len(columns) // 3)
+        mtry = checks.whole("mtry", usual if mtry is None else mtry, 1, len(columns))
+        members = ensembles.forest(columns, y, trees, mtry, rules, seed)
+    grown = tuple(progress(members, "Growing trees", trees))
+    return Trees(design, method, rules, grown, train, held_out, rate if method == "boosting" else None, mtry)
+
+
+def _part(design: Design, test: Any, seed: int) -> tuple[Design, Design | None]:
+    """The rows to train on and the rows to test on."""
+    if test is None or np.ndim(test):
+        return design, None if test is None else design.new(test, target=True)
+    share = checks.positive("test (a frame, or the share of rows to hold out)", test, 0.9)
+    held = shuffled_folds(design.n, design.n, seed) < share * design.n
+    if held.all():
+        raise ValueError(
+            f"Holding out {share:.0%} of {count(design.n, 'row')} leaves none to train on. Use more rows."
+        )
+    return design.rows(~held), design.rows(held)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trees(Result):
+    method: str
+    rules: Rules
+    members: tuple[ensembles.Member, ...]
+    train: Design
+    test: Design | None
+    rate: float | None  # boosting's shrinkage
+    mtry: int | None
+
+    @cached_property
+    def trees(self) -> list[DecisionTree]:
+        """Each tree by itself. Boosting's trees predict residuals."""
+        alone = (member.table.branch(member.root) for member in self.members)
+        return [DecisionTree(self.train, self.rules, tree, pruning.complexities(tree, 0)) for tree in alone]
+
+    def each(self, design: Design) -> Iterator[np.ndarray]:
+        """Each tree's own prediction for the rows of `design`."""
+        return ensembles.predictions(self.members, tree_columns(design))
+
+    def so_far(self, design: Design, votes: Iterator[np.ndarray] | None = None) -> Iterator[np.ndarray]:
+        """The combined prediction after each tree."""
+        if self.rate is not None:
+            return ensembles.running_sum(self.each(design), self.train.y.mean(), self.rate)
+        return ensembles.running_mean(self.each(design), votes or repeat(np.ones(1)))
+
+    @cached_property
+    def errors(self) -> pd.DataFrame:
+        """RMSE after each tree: `train_rmse`, `oob_rmse` (not for boosting) and, given a test set, `test_rmse`."""
+        runs = {"train_rmse": (self.train, None)}  # type: dict[str, tuple[Design, Any]]
+        if self.rate is None:
+            runs["oob_rmse"] = self.train, (member.drawn == 0 for member in self.members)
+        if self.test is not None:
+            runs["test_rmse"] = self.test, None
+        table = {
+            name: [
+                _rmse(design.target.x, p)
+                for p in progress(self.so_far(design, votes), "Scoring", len(self.members))
+            ]
+            for name, (design, votes) in runs.items()
+        }
+        return pd.DataFrame(table, pd.RangeIndex(1, len(self.members) + 1, name="trees"))
+
+    def predict(self, data: Any) -> pd.Series:
+        new = self.design.new(data)
+        return new.series(deque(self.so_far(new), maxlen=1)[0])
+
+    @property
+    def outcome(self) -> str:
+        last = self.errors.iloc[-1].dropna()
+        words = {"train_rmse": "training", "oob_rmse": "out-of-bag", "test_rmse": "test"}
+        return f"{count(len(self.members), 'tree')}; RMSE " + ", ".join(
+            f"{num(v)} {words[k]}" for k, v in last.items()
+        )
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        shown = self.errors.index.isin([1, 2, 5, 10, 20, 50, 100, 200, 500, len(self.members)])
+        return [self._title(METHODS[self.method]), self.outcome], self.errors[shown]
+
+
+def _rmse(y: np.ndarray, predicted: np.ndarray) -> float:
+    known = ~np.isnan(predicted)  # a row that every tree so far has seen has no out-of-bag prediction
+    return scores.rmse(y[known], predicted[known]) if known.any() else np.nan

@@ -1,0 +1,191 @@
+"""linear_regression: R's lm() and its summary."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..algorithms import scores
+from ..algorithms.linear import Factor, Fit, factor, least_squares
+from ..data.design import Design, make_design
+from ..data.text import count, num, series
+from .result import Result, Shown
+
+
+def linear_regression(formula: str, data: Any) -> "LinearModel":
+    """Fit by least squares, with the numbers of R's `lm(formula, data)`."""
+    return fit_design(make_design(formula, data))
+
+
+def factored(design: Design) -> Factor:
+    y = design.y
+    return factor(design.matrix(), y, design.formula.intercept)
+
+
+def fit_design(design: Design) -> "LinearModel":
+    data = factored(design)
+    fit = least_squares(data)
+    if len(fit.columns) >= design.n:
+        raise ValueError(
+            f"{count(design.n, 'row')} cannot support {count(len(design.names), 'coefficient')}: the fit would "
+            "pass through every point and say nothing. Use more rows or fewer features, or "
+            'stepwise(..., direction="forward").'
+        )
+    return LinearModel(design, data, fit)
+
+
+def linear_prediction(design: Design, coef: np.ndarray, columns: list[int], data: Any) -> pd.Series:
+    new = design.new(data)
+    theta = np.zeros(len(design.names))
+    theta[columns] = coef
+    return new.series(new.matrix() @ theta)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearModel(Result):
+    factor: Factor
+    fit: Fit
+
+    @property
+    def coef(self) -> pd.Series:
+        """The coefficients, named as in R. An aliased column has none."""
+        return pd.Series(
+            self.fit.theta, np.array(self.design.names)[self.fit.columns], name="coef", copy=True
+        )
+
+    @property
+    def aliased(self) -> list[str]:
+        """Columns that are constant, or a combination of earlier ones. R prints NA for them."""
+        return [name for j, name in enumerate(self.design.names) if j not in self.fit.columns]
+
+    @property
+    def df(self) -> int:
+        """The residual degrees of freedom."""
+        return self.n - len(self.fit.columns)
+
+    @property
+    def sse(self) -> float:
+        return self.fit.sse
+
+    @property
+    def sst(self) -> float:
+        """Σ(y − ȳ)². Without an intercept it is Σy², as in R."""
+        return self.factor.sst
+
+    @property
+    def rmse(self) -> float:
+        """√(SSE / n). R's residual standard error, `summary().sigma`, divides by `df` instead."""
+        return float(np.sqrt(self.sse / self.n))
+
+    @property
+    def r2(self) -> float:
+        return scores.r_squared(self.sse, self.sst)
+
+    @property
+    def adj_r2(self) -> float:
+        intercept = self.factor.intercept  # without one, the baseline spends no degree of freedom
+        n, p = self.n + (not intercept), len(self.fit.columns) - intercept
+        return scores.adjusted_r_squared(self.sse, self.sst, n, p)
+
+    @cached_property
+    def _residuals(self) -> np.ndarray:
+        X, centre = self.design.matrix(), self.factor.centre
+        X -= centre[:-1]  # about the means, so that a large offset costs no digits
+        theta = np.zeros(X.shape[1])
+        theta[self.fit.columns] = self.fit.theta
+        return self.design.y - centre[-1] - X @ theta
+
+    @property
+    def residuals(self) -> pd.Series:
+        return pd.Series(self._residuals, self.design.index[self.design.kept], name="residual", copy=True)
+
+    @property
+    def fitted(self) -> pd.Series:
+        return (self.design.y - self.residuals).rename("fitted")
+
+    def predict(self, data: Any) -> pd.Series:
+        """A prediction for each row; missing where a feature is."""
+        return linear_prediction(self.design, self.fit.theta, self.fit.columns, data)
+
+    def summary(self) -> "Summary":
+        from scipy.special import fdtrc, stdtr
+
+        variance = max(self.sse, 1e-32 * self.sst) / self.df  # a perfect fit is perfect only to rounding
+        error = np.sqrt(variance * self.fit.variance)
+        t, p = self.fit.theta / error, len(self.fit.columns) - self.factor.intercept
+        table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * stdtr(self.df, -abs(t))}
+        f = max(self.sst - self.sse, 0) / p / variance if p else None
+        return Summary(
+            model=self,
+            coefficients=pd.DataFrame(table),
+            residual_quantiles=pd.Series(
+                np.quantile(self._residuals, [0, 0.25, 0.5, 0.75, 1]), ["Min", "1Q", "Median", "3Q", "Max"]
+            ),
+            sigma=float(np.sqrt(variance)),
+            df=self.df,
+            r2=self.r2,
+            adj_r2=self.adj_r2,
+            f=f,
+            f_df=(p, self.df),
+            f_p=float(fdtrc(p, self.df, f)) if p else None,
+        )
+
+    def plot(self, axes: Any = None) -> Any:
+        """R's four residual diagnostics, on four matplotlib Axes, which are returned."""
+        from .plots import diagnostics
+
+        return diagnostics(self, axes)
+
+    def _warnings(self) -> list[str]:
+        lines = []
+        if self.aliased:
+            lines.append(
+                f"No coefficient for {series(self.aliased)}: constant, or a combination of the others."
+            )
+        if self.sse < 1e-24 * self.sst:
+            lines.append("The fit is exact, so standard errors, t and p measure only rounding.")
+        return lines
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        fit = f"R² {self.r2:z.4f}, adjusted R² {self.adj_r2:z.4f}, RMSE {num(self.rmse)}"
+        return [self._title("Linear regression"), fit, *self._warnings()], self.coef.to_frame()
+
+
+def p_value(p: float) -> str:
+    return "< 2e-16" if p < 2e-16 else f"{p:.3g}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary(Shown):
+    """All that R's summary(lm(...)) prints."""
+
+    model: LinearModel
+    coefficients: pd.DataFrame  # estimate, std_error, t, p
+    residual_quantiles: pd.Series
+    sigma: float  # the residual standard error
+    df: int
+    r2: float
+    adj_r2: float
+    f: float | None  # None for a model with no features
+    f_df: tuple[int, int]
+    f_p: float | None
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        table = self.coefficients
+        stars = ["*" * sum(p < level for level in (0.001, 0.01, 0.05)) or "." * (p < 0.1) for p in table.p]
+        lines = [
+            self.model._title("Linear regression"),
+            "Residuals: "
+            + ", ".join(f"{name} {value:.5g}" for name, value in self.residual_quantiles.items()),
+            f"Residual standard error: {self.sigma:.4g} on {self.df} degrees of freedom",
+            f"Multiple R-squared: {self.r2:z.4g}, Adjusted R-squared: {self.adj_r2:z.4g}",
+        ]
+        if self.f_p is not None:
+            lines.append(
+                f"F-statistic: {self.f:.4g} on {self.f_df[0]} and {self.df} DF, p-value: {p_value(self.f_p)}"
+            )
+        lines += [*self.model._warnings(), "Significance: *** p < 0.001, ** p < 0.01, * p < 0.05, . p < 0.1"]
+        shown = {"Estimate": table.estimate, "Std. Error": table.std_error, "t value": table.t.round(3)}
+        return lines, pd.DataFrame(shown | {"Pr(>|t|)": table.p.map(p_value), "": stars})

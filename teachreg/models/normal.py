@@ -1,0 +1,104 @@
+"""normal_equation: θ = (XᵀX)⁻¹ Xᵀy, with every matrix on the way."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..algorithms import normal
+from ..algorithms.linear import least_squares
+from ..data.design import Design, make_design
+from ..data.text import num, series
+from .linear import LinearModel, factored
+from .result import Result
+
+
+def normal_equation(formula: str, data: Any) -> "NormalSolution":
+    """Solve XᵀX θ = Xᵀy as the textbook does, beside the answer by QR."""
+    return solve_design(make_design(formula, data))
+
+
+def solve_design(design: Design) -> "NormalSolution":
+    data = factored(design)
+    model = LinearModel(design, data, least_squares(data))
+    return NormalSolution(
+        design, model, normal.normal_equation(design.matrix(), design.y, len(model.fit.columns))
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NormalSolution(Result):
+    _model: LinearModel
+    working: normal.Working
+
+    @property
+    def X(self) -> pd.DataFrame:
+        return pd.DataFrame(self.design.matrix(), self.design.index[self.design.kept], self.design.names)
+
+    @property
+    def y(self) -> pd.Series:
+        return pd.Series(
+            self.design.y, self.design.index[self.design.kept], name=self.design.target.name, copy=True
+        )
+
+    @property
+    def XtX(self) -> pd.DataFrame:
+        return self._labelled(self.working.XtX)
+
+    @property
+    def Xty(self) -> pd.Series:
+        return self._labelled(self.working.Xty)
+
+    @property
+    def inverse(self) -> pd.DataFrame | None:
+        """(XᵀX)⁻¹, or None if there is none."""
+        return self._labelled(self.working.inverse)
+
+    @property
+    def theta(self) -> pd.Series | None:
+        """The inverse times Xᵀy, rounding errors and all."""
+        return self._labelled(self.working.theta)
+
+    def _labelled(self, values: np.ndarray | None) -> Any:
+        names = self.design.names
+        if values is None:
+            return None
+        return (
+            pd.Series(values, names, copy=True)
+            if values.ndim == 1
+            else pd.DataFrame(values, names, names, copy=True)
+        )
+
+    @property
+    def coef(self) -> pd.Series:
+        """The same coefficients by QR, which is accurate even where XᵀX is ill-conditioned or singular."""
+        return self._model.coef
+
+    @property
+    def aliased(self) -> list[str]:
+        return self._model.aliased
+
+    @property
+    def rank(self) -> int:
+        return len(self._model.fit.columns)
+
+    @property
+    def condition_number(self) -> float:
+        """Of XᵀX; infinite if it is singular."""
+        return self.working.condition
+
+    def predict(self, data: Any) -> pd.Series:
+        return self._model.predict(data)
+
+    @property
+    def outcome(self) -> str:
+        rank = f"XᵀX has rank {self.rank} of {len(self.working.Xty)}"
+        if self.aliased:
+            return f"{rank}, so it has no inverse; the fit leaves out {series(self.aliased)}"
+        if self.working.inverse is None:
+            return f"{rank}, but rounding has made it singular; the fit is by QR"
+        return f"{rank} and condition number {num(self.condition_number, 2)}"
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        return [self._title("Normal equation"), self.outcome], self.coef.to_frame()

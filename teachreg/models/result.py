@@ -1,0 +1,63 @@
+"""What every result shares: the rows that it used, and a way to show itself."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+from typing import TypeVar
+
+import pandas as pd
+
+from ..data.design import Design
+from ..data.text import count
+
+T = TypeVar("T")
+
+
+def rows_used(n: int, dropped: int) -> str:
+    return count(n, "row") + (f" ({dropped:,} left out for missing values)" if dropped else "")
+
+
+class Shown:
+    """Shows as a few lines of words above a table."""
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        lines, table = self._show()
+        return "\n".join([*lines, table.to_string(float_format="{:.6g}".format, na_rep="", max_rows=60)])
+
+    def _repr_html_(self) -> str | None:
+        (title, *lines), table = self._show()
+        words = "<br>".join([f"<b>{escape(title)}</b>", *map(escape, lines)])
+        cells = table.to_html(float_format="{:.6g}".format, na_rep="", max_rows=60, border=0)
+        return f'<div class="mathjax_ignore tex2jax_ignore"><p>{words}</p>{cells}</div>'  # a $ stays a $
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Shown):
+    design: Design
+
+    @property
+    def formula(self) -> str:
+        return self.design.formula.text
+
+    @property
+    def n(self) -> int:
+        """The rows used."""
+        return self.design.n
+
+    @property
+    def n_dropped(self) -> int:
+        """The rows left out for a missing value."""
+        return self.design.n_dropped
+
+    def _title(self, method: str) -> str:
+        return f"{method}: {self.formula}, on {rows_used(self.n, self.n_dropped)}"
+
+
+def progress(steps: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
+    """Pass `steps` through, with a progress bar if they take more than two seconds."""
+    from tqdm import tqdm
+
+    yield from tqdm(steps, what, total, delay=2, leave=False)

@@ -1,0 +1,188 @@
+"""stepwise: choose features one at a time, keeping every candidate of every round."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..algorithms import scores
+from ..algorithms.linear import Factor, least_squares
+from ..algorithms.stepwise import Candidate, Model, Round, search
+from ..data import checks
+from ..data.design import Design, make_design
+from ..data.text import count, series
+from .linear import LinearModel, factored, fit_design
+from .result import Result, progress
+
+MAX_TERMS = 200
+# Each criterion's name, its function, and +1 if higher is better.
+CRITERIA: dict[str, tuple[str, Callable[[float, float, int, int], float], int]] = {
+    "adj_r2": ("adjusted R²", scores.adjusted_r_squared, 1),
+    "aic": ("AIC", scores.aic, -1),
+    "bic": ("BIC", scores.bic, -1),
+}
+
+
+def stepwise(
+    formula: str,
+    data: Any,
+    direction: str = "backward",
+    criterion: str = "adj_r2",
+    test: Any = None,
+    choices: Sequence[str] = (),
+) -> "Selection":
+    """Add or drop the term that most improves `criterion` ("adj_r2", "aic" or "bic"), until none does.
+
+    "forward" starts with no terms; "backward" and "both" start with all. `test` is a frame of other rows on
+    which each round's model is scored. `choices` names the terms to move first, in place of the best ones.
+    """
+    return Terms(make_design(formula, data)).select(direction, criterion, test, choices)
+
+
+class Terms:
+    """The terms to choose from, factored once for every search."""
+
+    def __init__(self, design: Design) -> None:
+        terms = [frozenset(term) for term in design.formula.terms]
+        checks.at_most(len(terms), MAX_TERMS, "terms to choose from", "Name fewer columns.")
+        if not (terms and design.formula.intercept):
+            raise ValueError("Stepwise selection needs an intercept and a feature or more, as in y ~ a + b.")
+        for term, name in zip(terms, design.term_names, strict=True):
+            lacking = len(term) > 1 and any(term - {variable} not in terms for variable in term)
+            if lacking and any(design.values[variable][0].levels for variable in term):
+                raise ValueError(f"The interaction {name} needs its parts in the formula too. Write * for :.")
+        self.design = design
+        self.factor: Factor = factored(design)
+        self.columns: list[list[int]] = [[] for _ in terms]
+        for j, (position, _, _) in enumerate(design.columns(), 1):
+            self.columns[position].append(j)
+        self.parts = [{k for k, other in enumerate(terms) if other < term} for term in terms]
+
+    def select(
+        self, direction: str, criterion: str, test: Any, choices: Sequence[str], score: Any = None
+    ) -> "Selection":
+        checks.one_of("direction", direction, ("backward", "forward", "both"))
+        _, function, sign = CRITERIA[checks.one_of("criterion", criterion, CRITERIA)]
+        names, data, everything = self.design.term_names, self.factor, range(len(self.columns))
+        if isinstance(choices, str):
+            raise TypeError(f"choices is a list of terms, as in choices=[{choices!r}].")
+        if direction != "forward" and len(least_squares(data).columns) >= data.n:
+            raise ValueError(
+                f"{count(data.n, 'row')} cannot support a start from all {len(data.R) - 1} coefficients. "
+                'Use direction="forward", or more rows.'
+            )
+
+        def moves(model: Model) -> list[int]:
+            """As in R, an interaction comes in after its parts and goes out before them."""
+            needed = set().union(*(self.parts[term] for term in model))
+            drops = set() if direction == "forward" else model - needed
+            adds = (
+                []
+                if direction == "backward"
+                else [t for t in everything if t not in model and self.parts[t] <= model]
+            )
+            return sorted([*drops, *adds])
+
+        def goodness(sse: float, p: int) -> float:
+            return sign * (score or function)(max(sse, 1e-20 * sst), sst, data.n, p)  # less is rounding error
+
+        sst, forced = data.sst, [names.index(checks.one_of("Each choice", name, names)) for name in choices]
+        start = frozenset(() if direction == "forward" else everything)
+        rounds = list(progress(search(data, self.columns, start, moves, goodness, forced), "Selecting"))
+        for number, (term, made) in enumerate(zip(forced, rounds, strict=False), 1):
+            if made.chosen.term != term:
+                raise ValueError(f"{names[term]!r} is not a candidate in round {number}. Change choices.")
+        held_out = None if test is None else self.design.new(test, target=True)
+        return Selection(self.design, self, direction, criterion, rounds, held_out)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection(Result):
+    terms: Terms
+    direction: str
+    criterion: str
+    search: list[Round]
+    test: Design | None
+
+    @property
+    def _order(self) -> list[int]:
+        added = [made.chosen.term for made in self.search if made.chosen.term not in made.model]
+        entered = {term: turn for turn, term in enumerate(added)}
+        terms = self.design.formula.terms
+        return sorted(self.search[-1].model, key=lambda t: (len(terms[t]), entered.get(t, -1), t))
+
+    @property
+    def selected(self) -> list[str]:
+        """The terms of the final model, in the order in which they entered."""
+        names = self.design.term_names
+        return [names[term] for term in self._order]
+
+    @cached_property
+    def model(self) -> LinearModel:
+        """The final model, on the rows that every candidate was scored on."""
+        return fit_design(self.design.only([self.design.formula.terms[term] for term in self._order]))
+
+    def predict(self, data: Any) -> pd.Series:
+        return self.model.predict(data)
+
+    def score(self, candidate: Candidate) -> float:
+        return CRITERIA[self.criterion][2] * candidate.score
+
+    def _scores(self, candidate: Candidate) -> dict[str, float]:
+        sse, sst = candidate.sse, self.terms.factor.sst
+        fit = {
+            "r2": scores.r_squared(sse, sst),
+            "adj_r2": scores.adjusted_r_squared(sse, sst, self.n, candidate.p),
+        }
+        return fit | {self.criterion: self.score(candidate)}
+
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        """A row a candidate: its scores, the change in the criterion, and whether it was chosen."""
+        names = self.design.term_names
+        rows = [
+            {
+                "round": number,
+                "feature": names[c.term or 0],
+                "action": "drop" if c.term in made.model else "add",
+            }
+            | self._scores(c)
+            | {"change": self.score(c) - self.score(made.current), "chosen": c is made.chosen}
+            for number, made in enumerate(self.search, 1)
+            for c in made.candidates
+        ]
+        return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["round", "feature", "adj_r2", "chosen"])
+
+    @cached_property
+    def rounds(self) -> pd.DataFrame:
+        """A row for the model after each round, from the start at round 0."""
+        names = self.design.term_names
+        moves = [
+            f"{'drop' if r.chosen.term in r.model else 'add'} {names[r.chosen.term or 0]}"
+            for r in self.search
+        ]
+        rows = [{"terms": len(made.model)} | self._scores(made.current) for made in self.search]
+        table = pd.DataFrame(rows).rename_axis("round")
+        table.insert(0, "move", ["start", *moves[:-1]])
+        if self.test is not None:
+            X, errors = self.test.matrix(), []
+            for made in self.search:
+                fit = least_squares(
+                    self.terms.factor, [j for t in sorted(made.model) for j in self.terms.columns[t]]
+                )
+                theta = np.zeros(X.shape[1])
+                theta[fit.columns] = fit.theta
+                errors.append(scores.rmse(self.test.target.x, X @ theta))
+            table["test_rmse"] = errors
+        return table
+
+    @property
+    def outcome(self) -> str:
+        score = f"{CRITERIA[self.criterion][0]} {self.score(self.search[-1].current):z.4f}"
+        return f"keeps {series(self.selected, 12) or 'only the intercept'}; {score}"
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        return [self._title(f"Stepwise selection ({self.direction})"), f"It {self.outcome}"], self.rounds
