@@ -1,0 +1,320 @@
+import io
+import os
+import zipfile
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from teachreg import read_table
+
+CLEAN = "town,price,rooms,garden\nAyr,1250.5,3,None\nBath,320,4,Large\nEly,,2,Small\nYork,-0.25,1,None\n"
+EXPECTED = pd.DataFrame(
+    {
+        "town": ["Ayr", "Bath", "Ely", "York"],
+        "price": [1250.5, 320, np.nan, -0.25],
+        "rooms": [3, 4, 2, 1],
+        "garden": ["None", "Large", "Small", "None"],
+    }
+)
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+ROWS = [list(EXPECTED), *EXPECTED.astype(object).where(EXPECTED.notna(), None).to_numpy().tolist()]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, saved_as="utf-8", **options):
+        (tmp_path / "data.csv").write_bytes(text.encode(saved_as))
+        return read_table(tmp_path / "data.csv", **options)
+
+    return read
+
+
+@pytest.fixture
+def read_book(tmp_path):
+    def read_book(sheets, edit=lambda book: None, **options):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        edit(book)
+        book.save(tmp_path / "data.xlsx")
+        return read_table(tmp_path / "data.xlsx", **options)
+
+    return read_book
+
+
+SAME_TABLE = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": GERMAN,
+    "decimal commas and thousands": GERMAN.replace("1250", "1.250"),
+    "no-break spaces": GERMAN.replace("1250", "1\u202f250"),
+    "thousands": CLEAN.replace("1250.5", '"1,250.50"'),
+    "accounting": CLEAN.replace("1250.5", '"$1,250.50"').replace("320", "$320").replace("-0.25", "($0.25)"),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "Excel's sep line": "sep=;\n" + GERMAN,
+    "title": "Houses, spring\nExported,2024-05-01\n\n" + CLEAN,
+    "padded title": "Houses;;;\n;;;\n" + GERMAN,
+    "empty rows": CLEAN.replace("\n", "\n\n,,,\n"),
+    "padding": CLEAN.replace(",", " , "),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "trailing separator": CLEAN.replace("\n", ",\n").replace("garden,", "garden"),
+    "pandas' row numbers": EXPECTED.to_csv(),
+    "pandas' row numbers twice": EXPECTED.reset_index(names="Unnamed: 0").to_csv(),
+    "write.csv": EXPECTED.set_axis(list("1234")).to_csv(quoting=2).replace(',"",', ",NA,"),
+    "write.table": EXPECTED.set_axis(list("1234")).to_csv(sep=" ", quoting=2, index_label=False),
+    "notes": CLEAN + "\nSource: the land registry\n",
+    "total and mean": CLEAN + "Total,1570.25,10,\nMean,523.4,2.5,\n",
+    "header again": CLEAN.replace("Ely", "town,price,rooms,garden\nEly"),
+    **{
+        mark: CLEAN.replace(",,", f",{mark},")
+        for mark in ["NA", "n/a", "NaN", "NULL", "?", ".", "-", "#DIV/0!"]
+    },
+}
+
+
+@pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_a_file_as_people_save_it_gives_the_clean_table(read, text):
+    assert_frame_equal(read(text), EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "encoding"),
+    [
+        *[("性别", "男", encoding) for encoding in ["gbk", "utf-8", "utf-16"]],
+        ("durée", "été", "utf-16-le"),
+        ("城市", "北京", "gbk"),
+        ("température °C", "Zürich", "cp1252"),
+        ("price (€)", "O’Brien", "cp1252"),
+    ],
+)
+def test_encodings_of_short_files(read, name, label, encoding):
+    assert read(f"{name},y\n{label},1\n", encoding).to_dict("list") == {name: [label], "y": [1]}
+
+
+def test_an_accent_far_down_the_file(read):
+    assert read("name,y\n" + "abcdefgh,1\n" * 30_000 + "café,2\n", "cp1252")["name"].iloc[-1] == "café"
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["5%", "12.5 %"], [0.05, 0.125]),
+        (['"1,234,567"', "12"], [1234567, 12]),
+        (["1.234", "5.678"], [1.234, 5.678]),
+        (["１２", "3"], [12, 3]),
+        (["01", "12"], [1, 12]),
+        (["TRUE", "false"], [True, False]),
+        (["2024-01-02", "2024/3/4"], [date(2024, 1, 2), date(2024, 3, 4)]),
+        (["01/02/2024", "13/02/2024"], [date(2024, 2, 1), date(2024, 2, 13)]),
+        (["01/02/2024", "2/13/2024"], [date(2024, 1, 2), date(2024, 2, 13)]),
+        (["01.02.2024", "03.02.2024"], [date(2024, 2, 1), date(2024, 2, 3)]),
+        (["5 Jan 2024", "06-Feb-2024"], [date(2024, 1, 5), date(2024, 2, 6)]),
+    ],
+)
+def test_values(read, cells, expected):
+    column = read("y,x\n" + "".join(f"1,{cell}\n" for cell in cells))["x"]
+    assert list(column.dt.date if column.dtype.kind == "M" else column) == expected
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["007", "123"],
+        ["12345678901234567891", "12345678901234567892"],
+        ["1", "None"],
+        ["$5", "€6"],
+        ["5%", "0.3"],
+        ["1", "10⁴"],
+        ["1", "1_000"],
+        ["(1)", "(2)"],
+        ["+", "-"],
+        ["Na", "K"],
+        ["1/2/24", "3/4/65"],
+        ["13/01/2024", "01/13/2024"],
+    ],
+)
+def test_what_is_not_surely_a_number_or_a_date_stays_as_typed(read, cells):
+    assert list(read("y,x\n" + "".join(f"1,{cell}\n" for cell in cells))["x"]) == cells
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "expected"),
+    [
+        ('x,y\n"1,234",1\n', r"'x' has '1,234'.*decimal=", {"decimal": "."}, [1234]),
+        ("x;y\n1.234;1\n", r"'x' has '1.234'.*decimal=", {"decimal": ","}, [1234]),
+        ('x,y\n"1,2",2.5\n', r"'y' has '2.5' but.*'1,2'", {"decimal": "."}, ["1,2"]),
+        ("x,y\n01/02/2024,1\n", "'01/02/2024'.*dayfirst=", {"dayfirst": True}, [pd.Timestamp("2024-02-01")]),
+        ("x,y\nZA,1\nNA,2\n", r"'x' has 'NA'.*missing=\[\]", {"missing": []}, ["ZA", "NA"]),
+        ("x,y\nkg,cm\n1,2\n3,4\n", r"line 2 has 'kg'.*skip=\[2\]", {"skip": [2]}, [1, 3]),
+        ("x,2020\na,1\nb,2\n", "line 1 holds values.*header=1", {"header": 1}, ["a", "b"]),
+        ("x,y\n1,2\n3,4,5\n6,7\n", r"line 3 has 3 fields.*skip=\[3\]", {"skip": [3]}, [1, 6]),
+        ("x,y,z\n1,2,3\n4,5\n6,7,8\n", r"line 3 has 2 fields", {"skip": [3]}, [1, 6]),
+        ("x,y\na,1\nSubtotal,1\nb,2\n", r"line 3 looks like a total", {"skip": [3]}, ["a", "b"]),
+        ("x,y\nShell,1\nTotal,7\n", "line 3.*keep_totals=True", {"keep_totals": True}, ["Shell", "Total"]),
+    ],
+)
+def test_an_ambiguous_file_names_the_remedy_and_the_remedy_works(read, text, message, options, expected):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    assert list(read(text, **options)["x"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", {}, "data.csv: it has no data"),
+        ("x,y\n", {}, "no data"),
+        ("x,y, x\n1,2,3\n", {}, "two columns 'x'"),
+        ('x,y\n1,a\n2,"b\n3,c\n', {}, "line 3 has a quote"),
+        ("x,y\n1,2,5\n2,3,5\n", {}, "line 2 has 3 fields"),
+        ("x,y\n1,a\0\n", {}, "text"),
+        ("x,y\n1,é\n", {"encoding": "ascii"}, "cannot be read as ascii"),
+        (CLEAN, {"sep": "ab"}, "one character"),
+        (CLEAN, {"decimal": ";"}, "decimal must be"),
+    ],
+)
+def test_refusals(read, text, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, **options)
+
+
+def test_a_missing_file_names_the_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError, match=tmp_path.name):
+        read_table("absent.csv")
+
+
+def test_other_columns_settle_a_doubtful_one(read):
+    assert list(read("x;y\n1.234;0,5\n")["x"]) == [1234]
+    assert list(read("x;y\n1.234;0.5\n")["x"]) == [1.234]
+
+
+def test_numbers_that_a_spreadsheet_broke_are_not_read_as_millions(read):
+    assert read("x;y\n13.661.024;0.5\n13.661.208;1.234\n").to_dict("list") == {
+        "x": ["13.661.024", "13.661.208"],
+        "y": [0.5, 1.234],
+    }
+
+
+def test_missing_marks(read):
+    frame = read("x,y,z\n-999.0,NA,true\n1,a,\nNA,unknown,false\n", missing=[-999, "unknown"])
+    assert frame.isna().to_dict("list") == {"x": [1, 0, 1], "y": [0, 0, 1], "z": [0, 1, 0]}
+
+
+def test_row_names_become_the_index(read):
+    frame = read('"","mpg"\n"Fiat 128",32.4\n"Valiant",18.1\n')
+    assert frame.to_dict() == {"mpg": {"Fiat 128": 32.4, "Valiant": 18.1}}
+
+
+def test_a_rating_called_average_is_data(read):
+    assert len(read("rating,y\nAverage,1\nGood,3\nAverage,2\n")) == 3
+
+
+def test_an_unusual_separator(read):
+    assert_frame_equal(read(CLEAN.replace(",", ":"), sep=":"), EXPECTED)
+
+
+def test_one_column(read):
+    assert read("name\nAnn\nBo\n").to_dict("list") == {"name": ["Ann", "Bo"]}
+
+
+def test_limits(read, tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(101_000_000)
+    with pytest.raises(ValueError, match="101 MB, and the limit is 100"):
+        read_table(tmp_path / "big.csv")
+    with pytest.raises(ValueError, match="1,000,001 rows"):
+        read("x\n" + "1\n" * 1_000_001)
+    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(101_000_000))
+    with pytest.raises(ValueError, match="101 MB unpacked"):
+        read_table(tmp_path / "big.xlsx")
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    rows=st.lists(
+        st.tuples(
+            st.floats(-1e12, 1e12),
+            st.sampled_from(["None", "a, b", "c;d", "it's", '5" nail', "北京"]),
+            st.integers(-(10**6), 10**6),
+        ),
+        min_size=1,
+        max_size=8,
+    ),
+    style=st.sampled_from([(",", "."), (";", ","), ("\t", "."), ("\t", ",")]),
+    index=st.booleans(),
+)
+def test_what_pandas_writes_comes_back(tmp_path_factory, rows, style, index):
+    frame = pd.DataFrame([(0.5, "first", 1), *rows], columns=["weight, kg", "label", "n"])
+    path = tmp_path_factory.getbasetemp() / "round_trip.csv"
+    frame.to_csv(path, sep=style[0], decimal=style[1], index=index)
+    assert_frame_equal(read_table(path), frame, check_exact=True)
+
+
+def test_workbook_with_a_cover_a_title_and_a_margin(read_book):
+    rows = [[], [None, "Houses"], [], *([None, *row] for row in ROWS), [None, "Total", 1570.25]]
+    assert_frame_equal(read_book({"About": [["Read me"], ["first"]], "Data": rows}), EXPECTED)
+
+
+def test_workbook_with_two_tables(read_book):
+    sheets = {"2023": [["x", "y"], [1, 2]], "2024": ROWS}
+    with pytest.raises(ValueError, match="sheet='2023'"):
+        read_book(sheets)
+    with pytest.raises(ValueError, match=r"no sheet 'Data'.*'2024'"):
+        read_book(sheets, sheet="Data")
+    assert_frame_equal(read_book(sheets, sheet="2024"), EXPECTED)
+
+
+def test_true_numbers_are_untouched_by_decimal_commas_in_text(read_book):
+    frame = read_book({"S": [["x", "y", "day"], [1.234, "0,5", date(2024, 1, 2)], [5.678, "1.000,5", None]]})
+    assert frame[["x", "y"]].to_dict("list") == {"x": [1.234, 5.678], "y": [0.5, 1000.5]}
+    assert frame["day"][0] == pd.Timestamp("2024-01-02")
+
+
+def test_merged_cells_and_row_numbers_away_from_the_corner(read_book):
+    rows = [[], [None, "group", "y"], [None, "a", 1], [None, None, 2], [None, "b", 3]]
+    frame = read_book({"S": rows}, lambda book: book["S"].merge_cells("B3:B4"), skip=[5])
+    assert frame.to_dict("list") == {"group": ["a", "a"], "y": [1, 2]}
+
+
+def test_a_file_under_the_wrong_extension(tmp_path):
+    (tmp_path / "text.xlsx").write_text(CLEAN)
+    with pytest.raises(ValueError, match="cannot be opened as a workbook"):
+        read_table(tmp_path / "text.xlsx")
+    EXPECTED.to_excel(book := io.BytesIO())
+    (tmp_path / "book.csv").write_bytes(book.getvalue())
+    with pytest.raises(ValueError, match=r"end its name in \.xlsx"):
+        read_table(tmp_path / "book.csv")
+
+
+def as_found(name):
+    path = Path(os.getenv("TEACHREG_DATA", "")) / "as-found" / name
+    if not path.is_file():
+        pytest.skip(f"as-found/{name} is not in TEACHREG_DATA")
+    return read_table(path)
+
+
+def test_climate_with_a_broken_column(climate):
+    frame = as_found("climate_semicolons_broken_tsi.csv")
+    assert frame["TSI"][0] == "13.661.024"
+    assert_frame_equal(frame.drop(columns="TSI"), climate.drop(columns="TSI"))
+
+
+def test_mg_saved_by_excel(mg):
+    assert_frame_equal(as_found("mg_saved_by_excel.csv"), mg, rtol=0.005)
