@@ -9,7 +9,7 @@ import pandas as pd
 _SHIPPED = Path(__file__).parent / "files"
 _GITHUB = "https://raw.githubusercontent.com"
 
-# Each file's SHA-256 and addresses. Several public copies are edited or rounded, so the hash is always checked.
+# Each file's SHA-256 and addresses. Several public copies are edited or rounded, hence the hash.
 DOWNLOADS = {
     "climate_change.csv": (
         "70874635085dc65c2d6922adaa324165adec2b41c90ec059aa9037b8e12fd8d0",
@@ -111,14 +111,14 @@ def find(name: str) -> Path | None:
     path = next((folder / name for folder in _folders() if (folder / name).is_file()), None)
     if path and pooch.file_hash(str(path)) != sha256:
         raise ValueError(
-            f"{path} differs from the published file, so its results would too. (Saving it from a spreadsheet "
-            f"changes it.) Move it away, or replace it with {urls[0]}. To use it as it is, call read_table."
+            f"{path} differs from the published file (saving it from a spreadsheet changes it). "
+            f"Move it away, or replace it with {urls[0]}. To use it as it is, call read_table."
         )
     return path
 
 
 def fetch(name: str) -> Path:
-    """The path of one of `DOWNLOADS`: in TEACHREG_DATA, else in the user's cache, else downloaded to the cache."""
+    """The path of one of `DOWNLOADS`: in TEACHREG_DATA or the user's cache, else downloaded to the cache."""
     import pooch
 
     if path := find(name):
