@@ -2,8 +2,10 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 from urllib.error import HTTPError
@@ -85,6 +87,14 @@ def test_lab_says_how_to_install_jupyterlab(project, monkeypatch):
         cli.main(["lab"])
 
 
+def wait_for_port(port):
+    for _ in range(600):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+
+
 def test_lab_starts_with_a_token_on_the_first_lesson_and_saves_widgets(project, tmp_path):
     config = tmp_path / "config"
     env = {**os.environ, "JUPYTER_CONFIG_DIR": str(config), "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime")}
@@ -99,6 +109,7 @@ def test_lab_starts_with_a_token_on_the_first_lesson_and_saves_widgets(project, 
             )
             base, page, token = url.groups()
             assert page == "/lab/tree/00_start.ipynb"
+            wait_for_port(urlsplit(base).port)  # Jupyter prints its address before it listens
             with pytest.raises(HTTPError, match="403"):
                 get(f"{base}/api/contents", timeout=30)
             files = json.load(get(f"{base}/api/contents{token}", timeout=30))["content"]
