@@ -1,6 +1,6 @@
 """Least squares by QR, which stays accurate where forming XᵀX would not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,15 +27,20 @@ class Factor:
         return float(self.R[:, -1] @ self.R[:, -1])
 
 
-def factor(X: np.ndarray, y: np.ndarray, intercept: bool) -> Factor:
-    """Factor the data once. With an intercept, X's first column is the ones."""
-    n, p = X.shape
-    centre = np.append(X.mean(axis=0), y.mean()) * intercept
-    R = np.zeros((p + 1, p + 1))
-    block = max(1024, 4 * p)  # a block of rows at a time fits in the processor's cache
-    for start in range(0, n, block):
-        rows = np.column_stack([X[start : start + block], y[start : start + block]]) - centre
-        R = np.linalg.qr(np.vstack([R, rows]), mode="r")
+def triangle(A: np.ndarray) -> np.ndarray:
+    """The R of A = QR."""
+    return np.asarray(np.linalg.qr(A, mode="r"))
+
+
+def factor(blocks: Iterable[np.ndarray], intercept: bool) -> Factor:
+    """Factor [X y], one block of rows at a time. With an intercept, X's first column is the ones."""
+    n = 0
+    for rows in blocks:
+        if n == 0:  # taking off a rough mean first keeps the digits of large values
+            R, centre = np.zeros((rows.shape[1],) * 2), np.append(0, rows[:, 1:].mean(axis=0)) * intercept
+        R, n = triangle(np.vstack([R, rows - centre])), n + len(rows)
+    if intercept:  # the first row is each column's part along the ones: the rest of its mean
+        centre, R[0] = centre + R[0] / R[0, 0], 0
     length = np.linalg.norm(R, axis=0)
     constant = length <= 1e-14 * np.sqrt(n) * np.abs(centre)  # nothing left but rounding error
     R[:, constant] = 0
@@ -54,11 +59,11 @@ class Solution:
 def solve(R: np.ndarray, columns: Sequence[int]) -> Solution:
     """Regress R's last column on the given ones."""
     kept = list(columns)
-    T = np.linalg.qr(R[:, [*kept, -1]], mode="r")
+    T = triangle(R[:, [*kept, -1]])
     # T's diagonal holds each column's distance from those before it.
     while (aliased := np.flatnonzero(np.abs(T.diagonal()[:-1]) < TOLERANCE)).size:
         del kept[aliased[0]]
-        T = np.linalg.qr(np.delete(T, aliased[0], axis=1), mode="r")
+        T = triangle(np.delete(T, aliased[0], axis=1))
     root = np.linalg.inv(T[:-1, :-1])
     return Solution(kept, root @ T[:-1, -1], root @ root.T, float(T[-1, -1] ** 2))
 

@@ -9,7 +9,8 @@ from .tree import Column, Tree
 
 def left_and_right(tree: Tree) -> np.ndarray:
     """Each node's children in rpart's order: the lower mean (or mean class number) is on the left."""
-    height = tree.mean[:, 0] if tree.mean.shape[1] == 1 else tree.mean @ np.arange(tree.mean.shape[1])
+    classes = np.arange(tree.mean.shape[1])
+    height = tree.mean[:, 0] if len(classes) == 1 else (tree.mean @ classes).round(12)  # a tie stays a tie
     below = np.where(tree.feature >= 0, tree.child, -1)
     swap = height[below] >= height[np.minimum(below + 1, len(height) - 1)]
     return np.column_stack([below + swap, below + ~swap])

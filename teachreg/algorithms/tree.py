@@ -2,24 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from .split import TIE, Nodes, first_best, scan_categories, scan_numbers
-
-
-@dataclass(frozen=True)
-class Column:
-    """A feature. An unordered category has `levels` > 0, and x numbers its categories from 0."""
-
-    x: np.ndarray
-    levels: int = 0
-
-    @cached_property
-    def rank(self) -> np.ndarray:
-        """Where each value stands among the different values. Only this order matters to a tree."""
-        return (self.x if self.levels else np.unique(self.x, return_inverse=True)[1]).astype(np.int32)
+from .split import TIE, Column, Nodes, cut_category, cut_number
 
 
 @dataclass(frozen=True)
@@ -126,27 +112,15 @@ def best_splits(
     feature, threshold = np.full(count, -1, np.int16), np.zeros(count)
     side = np.zeros((count, max(column.levels for column in columns)), np.int8)
     best = 1e-10 * np.add.reduceat((nodes.residual**2).sum(axis=0), nodes.start)  # less is rounding error
-    used = offered.any(axis=0)
+    used = np.logical_or.reduce(offered)
     nodes = nodes.only(used)
     for j, column in enumerate(columns):
         if not (trying := np.flatnonzero(offered[j])).size:
             continue
         some = nodes.only(offered[j, used])
-        if column.levels:
-            order, gains = scan_categories(some, column.rank, column.levels, minbucket)
-            at = first_best(gains.ravel(), np.full(len(trying), column.levels))
-        else:
-            order, gains = scan_numbers(some, column.rank, minbucket)
-            at = first_best(gains, some.n)
-        better = gains.ravel()[at] > best[trying] * (1 + TIE)
-        won, at = trying[better], at[better]
-        feature[won], best[won] = j, gains.ravel()[at]
-        if column.levels:
-            met = np.zeros(order.shape, bool)
-            met[some.node, column.rank[some.rows]] = True
-            above = np.argsort(order[better], axis=1) > at[:, None] % column.levels
-            side[won, : column.levels] = np.where(above, 1, -1) * met[better]
-        else:
-            low, high = column.x[some.rows[order[at]]], column.x[some.rows[order[at + 1]]]
-            threshold[won] = np.maximum((low + high) / 2, np.nextafter(low, high))
+        gain, cut = (cut_category if column.levels else cut_number)(some, column, minbucket)
+        better = gain > best[trying] * (1 + TIE)
+        won = trying[better]
+        feature[won], best[won] = j, gain[better]
+        (side[:, : column.levels] if column.levels else threshold)[won] = cut[better]
     return feature, threshold, side

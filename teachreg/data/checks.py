@@ -10,6 +10,7 @@ MAX_ROWS = 1_000_000
 MAX_FEATURES = 1_000  # after categories and interactions are expanded
 MAX_CELLS = 50_000_000  # rows × features
 MAX_CATEGORIES = 300
+SMALLEST, LARGEST = 1e-60, 1e60  # products of four such numbers still fit in a float
 
 
 def at_most(count: int, limit: int, what: str, remedy: str) -> None:
@@ -17,9 +18,14 @@ def at_most(count: int, limit: int, what: str, remedy: str) -> None:
         raise ValueError(f"{count:,} {what} is over the limit of {limit:,}. {remedy}")
 
 
+def check_size(name: str, largest: float) -> None:
+    if largest > LARGEST or 0 < largest < SMALLEST:
+        raise ValueError(f"{name} has values near {largest:.0e}, too extreme to square. Change its unit.")
+
+
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {value!r}.")
+        raise TypeError(f"{name} must be a number, not {shown(value)}.")
     if not (math.isfinite(value) and low <= float(value) <= high):
         span = f" from {low:,} to {high:,}" if high < math.inf else f" of {low:,} or more"
         raise ValueError(f"{name} must be a finite number{span if low > -math.inf else ''}, not {value}.")
@@ -40,14 +46,20 @@ def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
 
 def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
     if not any(value is choice or (isinstance(value, str) and value == choice) for choice in choices):
-        raise ValueError(f"{name} must be one of {listed(choices, 20)}, not {value!r}.")
+        raise ValueError(f"{name} must be one of {listed(choices, 20)}, not {shown(value)}.")
     return value
+
+
+def shown(value: Any) -> str:
+    """A value for a message: itself if it is short, or else its kind."""
+    return repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
 
 
 def listed(values: Iterable[Any], most: int = 5) -> str:
     """Quote the first few values, for a message."""
-    shown = [repr(v.item() if hasattr(v, "item") else v) for v in values]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
+    items = list(values)
+    first = ", ".join(repr(v.item() if hasattr(v, "item") else v) for v in items[:most])
+    return first + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def suggestion(name: str, names: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from .checks import MAX_ROWS, at_most, listed
 Values = Any  # a float array, a bool array or a pd.Categorical
 
 NUMBER = re.compile(r"[<>~]?[-+−(]?[$€£¥￥]?\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*[%$€£¥)]?")
+UNIT = re.compile(r"[-+−]?\d[\d.,]*\s*(\D+\d?)")
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|no\.?|nr)|id[\W_].*|\w*(user|student|customer)id|index|row\w{0,7}|unnamed: \d+)"
     r"|.*[a-z](Id|ID)|.*[编学序工]号"
@@ -34,7 +35,7 @@ def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
 
 
 def _from_polars(column: Any) -> Any:
-    if hasattr(column.dtype, "categories") and type(column.dtype).__name__ == "Enum":
+    if type(column.dtype).__name__ == "Enum":
         return pd.Categorical(column.to_list(), categories=column.dtype.categories.to_list())
     return column.to_numpy()
 
@@ -60,7 +61,7 @@ def values_of(column: pd.Series) -> Values:
     if kind == "boolean":
         return column.to_numpy(bool)
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "empty"):
-        return column.to_numpy(float, copy=True)
+        return np.array(column.to_numpy(float))
     if kind in ("datetime64", "datetime", "date", "period"):
         moments = pd.PeriodIndex(column).to_timestamp() if kind == "period" else column
         since = pd.to_datetime(moments, utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
@@ -90,9 +91,12 @@ def as_categories(values: Any) -> pd.Categorical:
 def _refuse_numbers_as_text(name: str, text: pd.Categorical) -> None:
     labels = pd.Series(text.categories, dtype=object)
     numeric = np.array([bool(NUMBER.fullmatch(label)) for label in labels])
-    # Many different values that start with a digit are measurements with a unit, or dates.
-    measured = len(labels) > 12 and np.mean([label[0].isdigit() for label in labels]) > 0.9
-    if numeric.mean() < 0.5 and numeric[text.codes].mean() < 0.5 and not measured:
+    rows = np.bincount(text.codes)
+    # Numbers that share a unit are measurements; so are many different values that start with a digit.
+    units = {match[1] if (match := UNIT.fullmatch(label)) else None for label in labels}
+    measured = len(labels) > 2 and len(units) == 1 and None not in units
+    measured |= len(labels) > 12 and sum(label[0].isdigit() for label in labels) > 0.9 * len(labels)
+    if numeric.mean() < 0.5 and np.average(numeric, weights=rows) < 0.5 and not measured:
         return
     broken = labels[pd.to_numeric(labels, errors="coerce").isna()]
     cause = (
@@ -100,7 +104,7 @@ def _refuse_numbers_as_text(name: str, text: pd.Categorical) -> None:
     )
     raise ValueError(
         f"Column {name!r} holds numbers stored as text; {cause}. Correct them and convert the column with "
-        f"pd.to_numeric (or pd.to_datetime), or write factor({quoted(name)}) if they are categories."
+        f"pd.to_numeric (for dates, pd.to_datetime), or write factor({quoted(name)}) if they are categories."
     )
 
 
@@ -112,7 +116,7 @@ def refuse_identifier(name: str, values: Values) -> None:
         identifies = n > 3 and distinct > (0.5 if n > 40 else 0.9) * n
     else:
         identifies = bool(ID_NAME.fullmatch(name)) and n > 3 and (values % 1 == 0).all()
-        identifies = identifies and len(np.unique(values)) > 0.9 * n
+        identifies = identifies and len(np.unique(values)) > min(0.9 * n, 20)
     if identifies:
         first = [int(v) if isinstance(v, float) else v for v in values[:3]]
         raise ValueError(

@@ -1,8 +1,8 @@
 """A formula applied to a frame: the checked numbers that every algorithm starts from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from math import prod
 from typing import Any
@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .checks import MAX_CATEGORIES, MAX_CELLS, MAX_FEATURES, at_most, listed, suggestion
+from .checks import MAX_CATEGORIES, MAX_CELLS, MAX_FEATURES, at_most, check_size, listed, suggestion
 from .columns import as_categories, as_frame, present, quoted, refuse_identifier
 from .formula import FEWER, Formula, Term, Variable, parse, term_name
 from .transforms import evaluate
 
 INTERCEPT = "(Intercept)"
-SMALLEST, LARGEST = 1e-60, 1e60  # products of four such numbers still fit in a float
+BLOCK = 2048  # rows of X made at a time, so that all of it is never in memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +28,16 @@ class Feature:
     levels: tuple[Any, ...] = ()
     ordered: bool = False
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         """The levels as R prints them."""
         return [
             str(v).upper() if isinstance(v, bool) else f"{v:.15g}" if isinstance(v, float) else str(v)
             for v in self.levels
         ]
+
+
+Plan = list[tuple[int, str, tuple[tuple[Feature, int | None], ...]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ class Design:
     values: dict[Variable, list[Feature]] = field(repr=False)  # poly(x, 3) has three features, most have one
     memory: dict = field(repr=False)  # what scale() and poly() learnt from the training rows
 
-    @property
+    @cached_property
     def n(self) -> int:
         return int(self.kept.sum())
 
@@ -62,7 +65,7 @@ class Design:
         """The target's categories; none if it is a number, or true and false, which R counts as 1 and 0."""
         return [] if self.target.levels == (False, True) and self.target.ordered else self.target.labels
 
-    @property
+    @cached_property
     def y(self) -> np.ndarray:
         """The target, for a method that needs a number that varies."""
         target = self.target
@@ -71,7 +74,7 @@ class Design:
                 f"The target {target.name!r} holds categories ({listed(self.classes)}), and this method "
                 "predicts a number. Choose a numeric target, or use decision_tree for classes."
             )
-        if np.ptp(target.x) == 0:
+        if target.x.std() <= 2e-14 * abs(target.x.mean()):  # 0.1 + 0.2 and 0.3 differ only by rounding
             cause = "There is only one row" if self.n == 1 else f"The target {target.name!r} is constant"
             raise ValueError(f"{cause}, so there is no variation to explain. Use rows whose targets differ.")
         return target.x
@@ -80,23 +83,28 @@ class Design:
     def features(self) -> list[Feature]:
         return [feature for variable in self.formula.variables for feature in self.values[variable]]
 
-    def columns(self) -> list[tuple[int, str, tuple[tuple[Feature, int | None], ...]]]:
+    def columns(self) -> Plan:
         """For each column of X: its term's position, its name, and the (feature, level) pairs to multiply."""
-        formula, plan = self.formula, []
-        spanned: list[set[Variable]] = [set()] if formula.intercept else []
-        for position, term in enumerate(formula.terms):
+        return self._plan
+
+    @cached_property
+    def _plan(self) -> Plan:
+        plan: Plan = []
+        earlier: list[set[Variable]] = []
+        baseline = self.formula.intercept
+        for position, term in enumerate(self.formula.terms):
             choices: list[list[tuple[Feature, int | None]]] = []
             for variable in term:
-                first = self.values[variable][0]
+                first, others = self.values[variable][0], set(term) - {variable}
                 # R's rule: a category's first level is left out when the rest of the term is already there.
-                others = set(term) - {variable}
-                covered = any(others <= earlier for earlier in spanned) if others else set() in spanned
-                levels = range(covered and len(first.levels) > 1, len(first.levels))
+                covered = len(first.levels) > 1 and (not others or any(others <= t for t in earlier))
+                if covered and not baseline:  # with no intercept, the first such category stands in for it
+                    covered, baseline = False, True
+                levels = range(covered, len(first.levels))
                 choices.append([(first, k) for k in levels] or [(f, None) for f in self.values[variable]])
-                spanned += [set()] if first.levels and not others else []
-            spanned.append(set(term))
+            earlier.append(set(term))
             at_most(len(plan) + prod(map(len, choices)), MAX_FEATURES, "features", FEWER)
-            for parts in product(*choices):
+            for parts in (backwards[::-1] for backwards in product(*choices[::-1])):  # the first runs fastest
                 name = ":".join(f.name + ("" if k is None else f.labels[k]) for f, k in parts)
                 plan.append((position, name, parts))
         at_most(len(plan) * self.n, MAX_CELLS, "numbers (rows × features)", "Take a sample of the rows.")
@@ -110,10 +118,19 @@ class Design:
     def matrix(self, rows: Any = slice(None)) -> np.ndarray:
         """The design matrix X: a column of ones, then the features, with categories as 0/1 columns."""
         plan, first = self.columns(), int(self.formula.intercept)
-        X = np.ones((len(np.arange(self.n)[rows]), first + len(plan)), order="F")
+        X = np.ones((len(np.broadcast_to(0, self.n)[rows]), first + len(plan)), order="F")
         for j, (_, _, parts) in enumerate(plan, first):
             X[:, j] = reduce(np.multiply, [f.x[rows] if k is None else f.x[rows] == k for f, k in parts])
         return X
+
+    def blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """X in runs of rows, with the place of each run."""
+        for start in range(0, max(self.n, 1), BLOCK):
+            yield (rows := slice(start, start + BLOCK)), self.matrix(rows)
+
+    def times(self, theta: np.ndarray, columns: Any = slice(None), centre: Any = 0) -> np.ndarray:
+        """(X − centre) θ, where θ belongs to the given columns."""
+        return np.concatenate([(X - centre)[:, columns] @ theta for _, X in self.blocks()])
 
     def only(self, terms: Sequence[Term]) -> "Design":
         """The same rows with fewer terms."""
@@ -208,8 +225,9 @@ def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
     codes = np.array([position.get(v, position.get(str(v), -1)) for v in levels], float)[found.codes]
     if (codes < 0).any():
         raise ValueError(
-            f"{name!r} has the category {listed(found[codes < 0].unique())}, which the model never saw, so it "
-            f"has no prediction for it. It knows {listed(known.levels, 12)}. Correct or drop those rows."
+            f"{name!r} has the category {listed(found[codes < 0].unique())}, which the model never saw, so "
+            f"it has no prediction for it. It knows {listed(known.levels, 12)}. Correct or drop those rows, "
+            "or group the rare categories."
         )
     return replace(known, x=codes)
 
@@ -218,7 +236,7 @@ def _numeric(
     variable: Variable, x: np.ndarray, frame: pd.DataFrame, kept: np.ndarray, training: bool
 ) -> list[Feature]:
     table = x[:, None] if x.ndim == 1 else x
-    size = np.abs(table).max(initial=0)
+    size = np.maximum(table.max(initial=0), -table.min(initial=0))
     if not np.isfinite(size):
         bad, source = ~np.isfinite(table).all(axis=1), variable.columns[-1]
         remedy = "Correct or drop those rows"
@@ -228,9 +246,6 @@ def _numeric(
             f"{variable.name} is infinite or undefined in {bad.sum():,} row(s), where {source!r} is "
             f"{listed(frame[source][kept][bad].unique())}. {remedy}."
         )
-    if size > LARGEST or (training and 0 < size < SMALLEST):
-        raise ValueError(
-            f"{variable.name} has values near {size:.0e}, too extreme to square. Change its unit."
-        )
+    check_size(variable.name, size if training else max(size, 1))
     several = table.shape[1] > 1
     return [Feature(variable.name + str(j + 1) * several, column) for j, column in enumerate(table.T)]

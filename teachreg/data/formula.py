@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from .checks import MAX_FEATURES, at_most, suggestion
@@ -22,6 +23,7 @@ TOKEN = re.compile(
 R_TO_PYTHON = {"^": "**", "&": " and ", "|": " or ", "!": " not ", "−": "-"}
 CONSTANTS = {"TRUE": "True", "T": "True", "True": "True", "FALSE": "False", "F": "False", "False": "False"}
 CONSTANTS["pi"] = "3.141592653589793"
+BETWEEN_TERMS = ("+", "-", "*", ":", "**", "(", ")", ".", "0", "1")
 FEWER = "Name fewer columns or interactions."
 
 
@@ -32,6 +34,11 @@ class Variable:
     name: str
     code: str  # the expression in Python's syntax, where _k stands for columns[k]
     columns: tuple[str, ...]
+
+    @property
+    def spelt(self) -> str:
+        """As a formula needs it."""
+        return quoted(self.name) if self.code == "_0" else self.name
 
 
 Term = tuple[Variable, ...]  # a main effect has one variable, an interaction several
@@ -60,12 +67,8 @@ class Formula:
 
     def write(self, terms: Sequence[Term]) -> str:
         """The text of this formula with other terms."""
-
-        def spelt(variable: Variable) -> str:
-            return quoted(variable.name) if variable.code == "_0" else variable.name
-
-        right = " + ".join(":".join(map(spelt, term)) for term in terms)
-        return f"{spelt(self.target)} ~ {right or 1}"
+        right = " + ".join(":".join(variable.spelt for variable in term) for term in terms)
+        return f"{self.target.spelt} ~ {right or 1}"
 
 
 @dataclass(frozen=True)
@@ -99,9 +102,16 @@ def parse(text: str, columns: Sequence[str]) -> Formula:
 def _tokens(text: str, columns: Sequence[str]) -> list[Token]:
     outside_quotes = re.sub(r"`[^`]*`|\"[^\"]*\"", "``", text)
     for name in sorted(columns, key=len, reverse=True):
-        odd = quoted(name) != name and name == name.strip() and re.search(r"[^\W\d]", name)
+        odd = (
+            name in outside_quotes
+            and quoted(name) != name
+            and name == name.strip()
+            and re.search(r"[^\W\d]", name)
+        )
         if odd and re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", outside_quotes):
             raise ValueError(f"Put backticks around a name with spaces or signs in it: `{name}`.")
+    if prefixed := re.search(r"\w+(\$|\[)", outside_quotes):
+        raise ValueError(f"Name each column alone, as in y ~ x, with no {prefixed[0]} before it.")
     known, tokens = set(columns), []
     for match in TOKEN.finditer(text):
         word, after = match[0], unicodedata.normalize("NFKC", text[match.end() :]).lstrip()
@@ -117,6 +127,8 @@ def _tokens(text: str, columns: Sequence[str]) -> list[Token]:
             tokens.append(Token("value", word, CONSTANTS[word]))
         elif match["name"] or match["ticked"]:
             name = word.strip("`")
+            if name not in known and name[:-1] in known and name[-1] in "²³":
+                raise ValueError(f"Write a power as I({name[:-1]}^{unicodedata.digit(name[-1])}).")
             if name not in known:
                 raise ValueError(f"The data has no column {name!r}. {suggestion(name, columns)}")
             tokens.append(Token("column", quoted(name), name))
@@ -151,7 +163,8 @@ def _grouped(tokens: list[Token]) -> list[Variable | str]:
                 items.append(_variable(call))
                 call = []
         else:
-            items.append(_variable([token]) if token.kind == "column" else token.code.strip())
+            sign = token.code if token.text in ("^", "−") else token.text
+            items.append(_variable([token]) if token.kind == "column" else sign)
     if call:
         raise ValueError(f"The bracket after {call[0].text} is never closed. Add a ).")
     return items
@@ -168,9 +181,10 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
     keys = {variable: f"v{i}" for i, variable in enumerate(dict.fromkeys(seen))}
     variables = list(keys)
     at_most(len(keys), MAX_FEATURES, "features", FEWER)
-    powers = [int(str(after)) for before, after in zip(items, items[1:], strict=False) if before == "**"]
+    powers = [int(str(after)) for before, after in pairwise(items) if before == "**"]
     degree = min(20, max([items.count("."), *powers]))
-    if len(keys) ** degree > 20 * MAX_FEATURES or items.count("*") > 10:
+    products = "".join(item for item in items if item in ("*", "+")).split("+")  # a*b*c has 2³ − 1 terms
+    if len(keys) ** degree > 20 * MAX_FEATURES or max(map(len, products)) > 8:
         raise ValueError(f"The formula expands to more than the limit of {MAX_FEATURES:,} terms. {FEWER}")
 
     def algebra(part: Sequence[Variable | str]) -> list[Any]:
@@ -187,12 +201,13 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
     found = algebra(items)
     for i, item in enumerate(items[:-1]):
         removed, following = items[i + 1], items[i + 2 : i + 3]
-        if item == "-" and isinstance(removed, Variable) and following in ([], ["+"], ["-"]):
-            if removed not in items[:i] and ("." not in items[:i] or removed not in rest):
-                raise ValueError(
-                    f"In a formula, - removes a term, and {removed.name} is not there to remove. "
-                    f"For a difference write I(a - {quoted(removed.columns[0])})."
-                )
+        alone = item == "-" and following in ([], ["+"], ["-"])
+        there = removed in items[:i] or ("." in items[:i] and removed in rest)
+        if alone and isinstance(removed, Variable) and not there:
+            raise ValueError(
+                f"In a formula, - removes a term, and {removed.name} is not there to remove. "
+                f"For a difference write I(a - {quoted(removed.columns[0])})."
+            )
     numbers = [sorted(int(f.expr[1:]) for f in term.factors if f.expr[0] == "v") for term in found]
     terms = tuple(tuple(variables[k] for k in term) for term in numbers if term)
     if not found:
@@ -207,16 +222,15 @@ def _refuse_arithmetic(items: list[Variable | str]) -> None:
         before, after = (items[k] if 0 <= k < len(items) else "" for k in (i - 1, i + 1))
         inner = items[i - 2] if before == ")" and i > 2 and items[i - 3] == "(" else before
         if item == "**" and (isinstance(inner, Variable) or not str(after).isdigit()):
-            name = inner.name if isinstance(inner, Variable) else "x"
+            name = inner.spelt if isinstance(inner, Variable) else "x"
             power = after if isinstance(after, str) and after[:1].isdigit() else 2
             raise ValueError(f"In a formula, a bare ^ or ** is not a power. Write I({name}^{power}).")
         if item in ("*", ":") and isinstance(before, Variable) and before == after:
-            raise ValueError(f"In a formula, x{item}x is just x. For a square write I({before.name}^2).")
+            raise ValueError(f"In a formula, x{item}x is just x. For a square write I({before.spelt}^2).")
         if item == "/":
             raise ValueError("In a formula, / does not divide. Write I(a / b), or a + a:b for R's nesting.")
-        if isinstance(item, str) and item not in ("+", "-", "*", ":", "**", "(", ")", ".", "0", "1"):
-            if before != "**":
-                raise ValueError(
-                    f"{item} cannot stand between the terms of a formula. Join features with +, put "
-                    "backticks around odd names, and put arithmetic inside I(), as in I(2 * x)."
-                )
+        if isinstance(item, str) and item not in BETWEEN_TERMS and before != "**":
+            raise ValueError(
+                f"{item} cannot stand between the terms of a formula. Join features with +, put "
+                "backticks around odd names, and put arithmetic inside I(), as in I(2 * x)."
+            )

@@ -1,6 +1,7 @@
 """Work out an expression such as log(weight) or I(x^2), with R's functions and without eval."""
 
 import ast
+import inspect
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -19,12 +20,20 @@ def _numbers(values: Any) -> np.ndarray:
 
 
 def _maths(function: Callable[..., Any], arguments: int = 1) -> Callable[..., Any]:
-    def apply(*values: Any) -> Any:
-        if len(values) != arguments:
-            raise TypeError(f"{function.__name__} takes {arguments} argument(s)")
-        return function(*map(_numbers, values))
+    if arguments == 1:
+        return lambda x: function(_numbers(x))
+    return lambda x, y: function(_numbers(x), _numbers(y))
 
-    return apply
+
+def _comparison(sign: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def compare(x: Any, y: Any) -> Any:
+        if any(isinstance(a, str) and isinstance(b, np.ndarray) for a, b in ((x, y), (y, x))):
+            raise TypeError(
+                "it compares numbers or dates with text. Remove the quotes, or add a column for it"
+            )
+        return sign(x, y)
+
+    return compare
 
 
 def _poly(x: Any, degree: int = 1, raw: bool = False, *, state: dict) -> np.ndarray:
@@ -36,11 +45,25 @@ def _poly(x: Any, degree: int = 1, raw: bool = False, *, state: dict) -> np.ndar
     return np.asarray(poly(_numbers(x), degree, raw=raw, _state=state))
 
 
-def _relevel(x: Any, ref: Any) -> pd.Categorical:
+def _relevel(x: Any, ref: Any, *, state: dict) -> pd.Categorical:
     x = as_categories(x)
-    if ref not in x.categories:
-        raise ValueError(f"{ref!r} is not one of {listed(x.categories)}")
-    return x.reorder_categories([ref, *x.categories.drop(ref)], ordered=False)
+    labels = [f"{level:.15g}" if isinstance(level, float) else str(level) for level in x.categories]
+    if not isinstance(ref, str) or (ref not in labels and not state):
+        raise ValueError(f"give one of {listed(labels)} as the baseline, in quotes")
+    state["fitted"] = True  # new rows need not include the baseline
+    first = np.argsort([label != ref for label in labels], kind="stable")
+    return x.reorder_categories(x.categories[first], ordered=False)
+
+
+def _scale(x: Any, center: bool = True, scale: bool = True, *, state: dict) -> np.ndarray:
+    if not (isinstance(center, bool) and isinstance(scale, bool)):
+        raise TypeError("center and scale are TRUE or FALSE")
+    x = _numbers(x) - center * _mean(x, state=state)
+    if "spread" not in state:
+        state["spread"] = np.sqrt(x @ x / (len(x) - 1)) if scale else 1
+    if not state["spread"] > 0:
+        raise ValueError("the column is constant, so it has no spread to divide by")
+    return x / state["spread"]
 
 
 def _kept(statistic: Callable[[np.ndarray], float]) -> Callable[..., float]:
@@ -50,12 +73,13 @@ def _kept(statistic: Callable[[np.ndarray], float]) -> Callable[..., float]:
     )
 
 
-_mean, _sd = _kept(np.mean), _kept(lambda x: x.std(ddof=1))
+_mean = _kept(np.mean)
 REMEMBERING: dict[str, Callable[..., Any]] = {
     "poly": _poly,
     "mean": _mean,
-    "sd": _sd,
-    "scale": lambda x, *, state: (_numbers(x) - _mean(x, state=state)) / _sd(x, state=state),
+    "sd": _kept(lambda x: x.std(ddof=1)),
+    "scale": _scale,
+    "relevel": _relevel,
 }
 CATEGORICAL = dict.fromkeys(["factor", "as.factor", "C"], as_categories)
 ELEMENTWISE = ["exp", "sqrt", "abs", "log2", "log10", "log1p", "sin", "cos", "tan", "floor"]
@@ -64,7 +88,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log": lambda x, base=np.e: np.log(_numbers(x)) / np.log(base),
     "pmin": _maths(np.minimum, 2),
     "pmax": _maths(np.maximum, 2),
-    "relevel": _relevel,
     **{name: _maths(getattr(np, name)) for name in ELEMENTWISE},
     **CATEGORICAL,
     **REMEMBERING,
@@ -75,16 +98,17 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Mult: _maths(np.multiply, 2),
     ast.Div: _maths(np.divide, 2),
     ast.Pow: _maths(np.power, 2),
+    ast.UAdd: _numbers,
     ast.USub: _maths(np.negative),
     ast.Not: _maths(np.logical_not),
     ast.And: _maths(np.logical_and, 2),
     ast.Or: _maths(np.logical_or, 2),
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
+    ast.Lt: _comparison(operator.lt),
+    ast.LtE: _comparison(operator.le),
+    ast.Gt: _comparison(operator.gt),
+    ast.GtE: _comparison(operator.ge),
+    ast.Eq: _comparison(operator.eq),
+    ast.NotEq: _comparison(operator.ne),
 }
 
 
@@ -113,7 +137,9 @@ def evaluate(name: str, code: str, columns: list[pd.Series], memory: dict) -> Va
                 options = {str(keyword.arg): value(keyword.value) for keyword in keywords}
                 if function in REMEMBERING:
                     options["state"] = memory.setdefault((name, ast.dump(node)), {})
-                return FUNCTIONS[function.replace("_", ".")](*map(value, arguments), **options)
+                apply, given = FUNCTIONS[function.replace("_", ".")], [value(x) for x in arguments]
+                inspect.signature(apply).bind(*given, **options)  # says plainly what is missing or extra
+                return apply(*given, **options)
         raise SyntaxError
 
     try:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..data import checks
 from ..data.columns import as_frame, present, values_of
-from ..data.text import series
+from ..data.text import count, series
 from .result import Shown, rows_used
 
 
@@ -26,10 +26,12 @@ def correlations(data: Any) -> "Correlations":
     for name, x in columns.items():
         if not np.isfinite(x).all():
             raise ValueError(f"Column {name!r} holds an infinite value. Correct or drop those rows.")
+        checks.check_size(name, np.abs(x).max(initial=0))
     columns = {name: x for name, x in columns.items() if len(x) and np.ptp(x) > 0}
     if len(columns) < 2:
         raise ValueError(
-            f"Correlation needs two numeric columns that vary, and {kept.sum()} complete row(s) give {len(columns)}."
+            f"Correlation needs two numeric columns that vary, and the {count(kept.sum(), 'complete row')} "
+            f"here give {len(columns)}. Use more rows, or other columns."
         )
     values = pd.DataFrame(columns, copy=False)
     matrix = pd.DataFrame(np.corrcoef(list(columns.values())), list(columns), list(columns))
@@ -55,4 +57,4 @@ class Correlations(Shown):
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         skipped = [f"Not numeric, or constant: {series(self.skipped)}"] if self.skipped else []
-        return [f"Correlations, on {rows_used(self.n, self.n_dropped)}", *skipped], self.matrix.round(4)
+        return [f"Correlations, on {rows_used(self.n, self.n_dropped)}", *skipped], self.matrix.round(4) + 0.0

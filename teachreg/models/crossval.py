@@ -11,9 +11,10 @@ from ..algorithms import scores
 from ..algorithms.crossval import hold_out
 from ..data.columns import as_frame
 from ..data.design import Design, make_design
+from ..data.text import count
 from .folds import assign_folds
 from .linear import linear_regression
-from .result import Result, progress
+from .result import Result, denoise, progress
 from .tree import decision_tree
 
 
@@ -37,67 +38,68 @@ def cross_validate(
 def validate(
     design: Design, frame: pd.DataFrame, models: Any, folds: Any, seed: Any, order: str
 ) -> "Validation":
-    if models is None:
-        models = (
-            {"tree": decision_tree}
-            if design.classes
-            else {"linear": linear_regression, "tree": decision_tree}
-        )
-    if not (
-        isinstance(models, Mapping)
-        and models
-        and all(callable(m) or hasattr(m, "fit") for m in models.values())
-    ):
-        raise TypeError(
-            'models maps a name to a function, as in {"linear": tr.linear_regression}. Pass the function '
-            "itself, not a model that is already fitted."
-        )
+    models = _checked(models, design)
     y = design.target.x if design.classes else design.y
     fold, labels = assign_folds(design, folds, seed, order)
-    rounds = list(hold_out(fold, past_only=order == "time"))
-    for k, _, test in rounds:
-        if not design.classes and np.ptp(y[test]) == 0:
+    tested = range(order == "time", len(labels))
+    for k in tested:
+        if not design.classes and np.ptp(y[fold == k]) == 0:
             raise ValueError(
                 f"NMSE compares with the spread of the target in the held-out fold, and fold {labels[k]} has "
-                f"none ({test.sum()} row(s)). Use fewer, larger folds."
+                f"none ({count((fold == k).sum(), 'row')}). Use fewer, larger folds."
             )
-    position, metric = (
-        np.flatnonzero(design.kept),
-        scores.misclassification if design.classes else scores.nmse,
-    )
+    # A model never sees the answers that it is tested on.
+    questions = frame.drop(columns=list(set(design.formula.target.columns) - set(design.formula.columns)))
+    position = np.flatnonzero(design.kept)
     predicted = {name: np.full(design.n, np.nan) for name in models}
-    for k, train, test in progress(rounds, "Cross-validating"):
+    for k, train, test in progress(hold_out(fold, order == "time"), "Cross-validating", len(tested)):
         for name, model in models.items():
             try:
-                if hasattr(model, "fit"):
-                    guess = _estimator_predicts(model, design, frame, position[train], position[test])
-                else:
-                    guess = model(design.formula.text, frame.iloc[position[train]]).predict(
-                        frame.iloc[position[test]]
-                    )
+                guess = _predict(model, design, frame.iloc[position[train]], questions.iloc[position[test]])
                 predicted[name][test] = _coded(design, guess, int(test.sum()))
             except ValueError as error:
                 raise ValueError(f"Model {name!r} failed with fold {labels[k]} held out. {error}") from error
-    table = {
-        name: [metric(y[test], guess[test]) for _, _, test in rounds] for name, guess in predicted.items()
-    }
-    index = pd.Index([labels[k] for k, _, _ in rounds], name="fold")
-    return Validation(design, pd.DataFrame(table, index), fold, labels, predicted, order)
+    metric = scores.misclassification if design.classes else scores.nmse
+    table = {name: [metric(y[fold == k], p[fold == k]) for k in tested] for name, p in predicted.items()}
+    index = pd.Index([labels[k] for k in tested], name="fold")
+    return Validation(design, denoise(pd.DataFrame(table, index), 1e-7), fold, labels, predicted, order)
 
 
-def _estimator_predicts(
-    model: Any, design: Design, frame: pd.DataFrame, train: np.ndarray, test: np.ndarray
-) -> Any:
+def _checked(models: Any, design: Design) -> Mapping[str, Any]:
+    if models is None:
+        return ({} if design.classes else {"linear": linear_regression}) | {"tree": decision_tree}
+    if not (isinstance(models, Mapping) and models):
+        raise TypeError('models maps a name to a function, as in {"linear": tr.linear_regression}.')
+    for name, model in models.items():
+        if isinstance(model, type) and _is_estimator(model):
+            raise TypeError(f"Model {name!r} is a class. Add brackets: {model.__name__}().")
+        if not (callable(model) or _is_estimator(model)):
+            raise TypeError(
+                f"Model {name!r} must be fitted afresh in each fold. Pass the function itself, such as "
+                "tr.linear_regression, or lambda formula, data: tr.decision_tree(formula, data, cp=0.1)."
+            )
+    return models
+
+
+def _is_estimator(model: Any) -> bool:
+    return hasattr(model, "get_params")
+
+
+def _predict(model: Any, design: Design, train: pd.DataFrame, test: pd.DataFrame) -> Any:
+    if not _is_estimator(model):
+        fitted = model(design.formula.text, train)
+        if not hasattr(fitted, "predict"):
+            raise ValueError(f"It returned {type(fitted).__name__}. Return a model that has .predict(frame).")
+        return fitted.predict(test)
     from sklearn.base import clone
 
-    fitted = make_design(design.formula.text, frame.iloc[train])  # transforms learn from these rows alone
-    first, target = int(design.formula.intercept), fitted.target
-    y = np.array(target.labels)[target.x.astype(int)] if design.classes else target.x
-    return (
-        clone(model)
-        .fit(fitted.matrix()[:, first:], y)
-        .predict(fitted.new(frame.iloc[test]).matrix()[:, first:])
-    )
+    def features(rows: Design) -> pd.DataFrame:
+        first = int(rows.formula.intercept)
+        return pd.DataFrame(rows.matrix()[:, first:], columns=rows.names[first:], copy=False)
+
+    known = make_design(design.formula.text, train)  # scale() and poly() learn from these rows alone
+    y = np.array(known.classes)[known.target.x.astype(int)] if known.classes else known.target.x
+    return clone(model).fit(features(known), y).predict(features(known.new(test)))
 
 
 def _coded(design: Design, guess: Any, n: int) -> np.ndarray:
@@ -107,7 +109,7 @@ def _coded(design: Design, guess: Any, n: int) -> np.ndarray:
         target = design.target
         position = {key: k for keys in (target.levels, target.labels) for k, key in enumerate(keys)}
         values = np.array([position.get(value, np.nan) for value in values.tolist()])
-    if len(values) != n or not np.isfinite(values.astype(float)).all():
+    if len(values) != n or not np.isfinite(pd.to_numeric(values, errors="coerce")).all():
         kind = "class" if design.classes else "finite number"
         raise ValueError(f"Its predict must give one {kind} for each of the {n} rows.")
     return values

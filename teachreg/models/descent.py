@@ -15,8 +15,8 @@ from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, num, series
 from . import student
-from .linear import factored, linear_prediction
-from .result import Result, progress
+from .linear import denoise_coef, factored, linear_prediction
+from .result import Result, denoise, progress
 
 MAX_STEPS = 1_000_000
 
@@ -170,7 +170,10 @@ class Descent(Result):
     @property
     def coef(self) -> pd.Series:
         """The last θ, in the data's own units."""
-        return pd.Series(self.surface.to_coef(self.path.theta[-1]), self.design.names, name="coef")
+        coef = self.surface.to_coef(self.path.theta[-1])
+        return pd.Series(
+            denoise_coef(coef, self.surface.factor, range(len(coef))), self.design.names, name="coef"
+        )
 
     @property
     def limit(self) -> float:
@@ -208,7 +211,7 @@ class Descent(Result):
     @property
     def outcome(self) -> str:
         """How the run ended, in words."""
-        steps, J = count(len(self.path.cost) - 1, "step"), num(self.path.cost[-1], 5)
+        steps, J = count(len(self.path.cost) - 1, "step"), num(self._denoise(self.path.cost[-1]), 5)
         return {
             "converged": f"converged at step {self.converged_at} to J = {J}",
             "running": f"still running after {steps}: J = {J}, and the minimum is {num(self.least_cost, 5)}",
@@ -217,7 +220,10 @@ class Descent(Result):
 
     @property
     def least_cost(self) -> float:
-        return self.surface.cost(self.surface.minimum)
+        return self._denoise(self.surface.cost(self.surface.minimum))
+
+    def _denoise(self, cost: float) -> float:
+        return float(denoise(cost, 1e-4 * self.surface.factor.sst / self.n))
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         return [

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,11 @@ from ..algorithms.tree import Rules
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, num
-from .result import Result, progress
+from .result import Result, denoise, progress
 from .tree import DecisionTree, tree_columns, tree_rules
 
 MAX_TREES = 2_000
+MAX_TREE_ROWS = 100_000_000
 METHODS = {"bagging": "Bagging", "random_forest": "Random forest", "boosting": "Boosting"}
 
 
@@ -35,8 +37,8 @@ def bagging(
 ) -> "Trees":
     """Average deep trees, each grown on a bootstrap sample of the rows.
 
-    `minsplit` is 5, or a thousandth of the rows if that is more. `test` is a frame of other rows, or the share
-    of these rows to hold out, on which the error is measured after each tree.
+    `minsplit` is 5, or a thousandth of the rows if that is more. `test` is a frame of other rows, or the
+    share of these rows to hold out, on which the error is measured after each tree.
     """
     return fit_ensemble(make_design(formula, data), "bagging", trees, seed, minsplit, maxdepth, test)
 
@@ -91,6 +93,7 @@ def fit_ensemble(
 ) -> "Trees":
     checks.one_of("method", method, METHODS)
     trees, seed = checks.whole("trees", trees, 1, MAX_TREES), checks.whole("seed", seed, 0)
+    checks.at_most(trees * design.n, MAX_TREE_ROWS, "trees × rows", "Grow fewer trees, or take a sample.")
     train, held_out = _part(design, test, seed)
     y, columns = train.y, tree_columns(train)
     if method == "boosting":
@@ -107,7 +110,7 @@ def fit_ensemble(
 
 def _part(design: Design, test: Any, seed: int) -> tuple[Design, Design | None]:
     """The rows to train on and the rows to test on."""
-    if test is None or np.ndim(test):
+    if not isinstance(test, Real):
         return design, None if test is None else design.new(test, target=True)
     share = checks.positive("test (a frame, or the share of rows to hold out)", test, 0.9)
     held = shuffled_folds(design.n, design.n, seed) < share * design.n
@@ -146,8 +149,8 @@ class Trees(Result):
 
     @cached_property
     def errors(self) -> pd.DataFrame:
-        """RMSE after each tree: `train_rmse`, `oob_rmse` (not for boosting) and, given a test set, `test_rmse`."""
-        runs = {"train_rmse": (self.train, None)}  # type: dict[str, tuple[Design, Any]]
+        """After each tree: `train_rmse`, `oob_rmse` (not for boosting) and, given `test`, `test_rmse`."""
+        runs: dict[str, tuple[Design, Any]] = {"train_rmse": (self.train, None)}
         if self.rate is None:
             runs["oob_rmse"] = self.train, (member.drawn == 0 for member in self.members)
         if self.test is not None:
@@ -159,7 +162,8 @@ class Trees(Result):
             ]
             for name, (design, votes) in runs.items()
         }
-        return pd.DataFrame(table, pd.RangeIndex(1, len(self.members) + 1, name="trees"))
+        index = pd.RangeIndex(1, len(self.members) + 1, name="trees")
+        return denoise(pd.DataFrame(table, index), self.train.y.std())
 
     def predict(self, data: Any) -> pd.Series:
         new = self.design.new(data)

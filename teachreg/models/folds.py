@@ -8,6 +8,7 @@ import pandas as pd
 from ..algorithms.crossval import block_folds, shuffled_folds
 from ..data import checks
 from ..data.design import Design
+from ..data.text import count
 
 MAX_FOLDS = 1_000
 
@@ -21,7 +22,9 @@ def assign_folds(
         k = checks.whole("folds", folds, 2, MAX_FOLDS)
         parts = k + (order == "time")  # the first block only ever trains
         if parts > design.n:
-            raise ValueError(f"{design.n} row(s) cannot fill {parts} folds. Use fewer folds or more rows.")
+            raise ValueError(
+                f"{count(design.n, 'row')} cannot fill {parts} folds. Use fewer folds or more rows."
+            )
         if order == "shuffled":
             return shuffled_folds(design.n, k, checks.whole("seed", seed, 0)), list(range(1, k + 1))
         return block_folds(design.n, parts), list(range(k + 1 - parts, k + 1))

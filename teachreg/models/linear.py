@@ -1,6 +1,6 @@
 """linear_regression: R's lm() and its summary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..algorithms import scores
 from ..algorithms.linear import Factor, Fit, factor, least_squares
 from ..data.design import Design, make_design
 from ..data.text import count, num, series
-from .result import Result, Shown
+from .result import Result, Shown, denoise
 
 
 def linear_regression(formula: str, data: Any) -> "LinearModel":
@@ -21,26 +21,37 @@ def linear_regression(formula: str, data: Any) -> "LinearModel":
 
 def factored(design: Design) -> Factor:
     y = design.y
-    return factor(design.matrix(), y, design.formula.intercept)
+    return factor((np.column_stack([X, y[rows]]) for rows, X in design.blocks()), design.formula.intercept)
 
 
 def fit_design(design: Design) -> "LinearModel":
-    data = factored(design)
-    fit = least_squares(data)
-    if len(fit.columns) >= design.n:
+    model = best_fit(design)
+    if model.df < 1:
         raise ValueError(
-            f"{count(design.n, 'row')} cannot support {count(len(design.names), 'coefficient')}: the fit would "
-            "pass through every point and say nothing. Use more rows or fewer features, or "
+            f"{count(design.n, 'row')} cannot support {count(len(design.names), 'coefficient')}: the fit "
+            "would pass through every point and say nothing. Use more rows or fewer features, or "
             'stepwise(..., direction="forward").'
         )
-    return LinearModel(design, data, fit)
+    return model
+
+
+def best_fit(design: Design) -> "LinearModel":
+    data = factored(design)
+    fit = least_squares(data)
+    theta, sse = denoise_coef(fit.theta, data, fit.columns), float(denoise(fit.sse, 1e-11 * data.sst))
+    return LinearModel(design, data, replace(fit, theta=theta, sse=sse))
+
+
+def denoise_coef(theta: np.ndarray, data: Factor, columns: Any) -> np.ndarray:
+    scale = np.sqrt(data.sst) / data.length[columns]
+    if data.intercept:
+        scale[0] = np.sqrt(data.sst / data.n) + np.abs(theta) @ np.abs(data.centre[columns])
+    return denoise(theta, scale)
 
 
 def linear_prediction(design: Design, coef: np.ndarray, columns: list[int], data: Any) -> pd.Series:
     new = design.new(data)
-    theta = np.zeros(len(design.names))
-    theta[columns] = coef
-    return new.series(new.matrix() @ theta)
+    return new.series(new.times(coef, columns))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,7 +69,7 @@ class LinearModel(Result):
     @property
     def aliased(self) -> list[str]:
         """Columns that are constant, or a combination of earlier ones. R prints NA for them."""
-        return [name for j, name in enumerate(self.design.names) if j not in self.fit.columns]
+        return np.delete(np.array(self.design.names, object), self.fit.columns).tolist()
 
     @property
     def df(self) -> int:
@@ -81,21 +92,21 @@ class LinearModel(Result):
 
     @property
     def r2(self) -> float:
-        return scores.r_squared(self.sse, self.sst)
+        return float(denoise(scores.r_squared(self.sse, self.sst), 1))
 
     @property
     def adj_r2(self) -> float:
         intercept = self.factor.intercept  # without one, the baseline spends no degree of freedom
         n, p = self.n + (not intercept), len(self.fit.columns) - intercept
-        return scores.adjusted_r_squared(self.sse, self.sst, n, p)
+        return float(denoise(scores.adjusted_r_squared(self.sse, self.sst, n, p), 1))
 
     @cached_property
     def _residuals(self) -> np.ndarray:
-        X, centre = self.design.matrix(), self.factor.centre
-        X -= centre[:-1]  # about the means, so that a large offset costs no digits
-        theta = np.zeros(X.shape[1])
-        theta[self.fit.columns] = self.fit.theta
-        return self.design.y - centre[-1] - X @ theta
+        centre = self.factor.centre  # about the means, so that a large offset costs no digits
+        residuals = (
+            self.design.y - centre[-1] - self.design.times(self.fit.theta, self.fit.columns, centre[:-1])
+        )
+        return denoise(residuals, np.sqrt(self.sst / self.n)) if self.sse else np.zeros(self.n)
 
     @property
     def residuals(self) -> pd.Series:
@@ -116,12 +127,13 @@ class LinearModel(Result):
         error = np.sqrt(variance * self.fit.variance)
         t, p = self.fit.theta / error, len(self.fit.columns) - self.factor.intercept
         table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * stdtr(self.df, -abs(t))}
-        f = max(self.sst - self.sse, 0) / p / variance if p else None
+        f = self.r2 * self.sst / p / variance if p else None
         return Summary(
             model=self,
             coefficients=pd.DataFrame(table),
             residual_quantiles=pd.Series(
-                np.quantile(self._residuals, [0, 0.25, 0.5, 0.75, 1]), ["Min", "1Q", "Median", "3Q", "Max"]
+                denoise(np.quantile(self._residuals, [0, 0.25, 0.5, 0.75, 1]), self.rmse),
+                ["Min", "1Q", "Median", "3Q", "Max"],
             ),
             sigma=float(np.sqrt(variance)),
             df=self.df,
@@ -144,8 +156,8 @@ class LinearModel(Result):
             lines.append(
                 f"No coefficient for {series(self.aliased)}: constant, or a combination of the others."
             )
-        if self.sse < 1e-24 * self.sst:
-            lines.append("The fit is exact, so standard errors, t and p measure only rounding.")
+        if not self.sse:
+            lines.append("The fit is exact, so there are no residuals from which to work out t and p.")
         return lines
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
@@ -174,6 +186,8 @@ class Summary(Shown):
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         table = self.coefficients
+        if not self.model.sse:
+            return self.model._show()
         stars = ["*" * sum(p < level for level in (0.001, 0.01, 0.05)) or "." * (p < 0.1) for p in table.p]
         lines = [
             self.model._title("Linear regression"),

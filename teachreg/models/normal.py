@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..algorithms import normal
-from ..algorithms.linear import least_squares
 from ..data.design import Design, make_design
 from ..data.text import num, series
-from .linear import LinearModel, factored
+from .linear import LinearModel, best_fit
 from .result import Result
 
 
@@ -20,8 +19,7 @@ def normal_equation(formula: str, data: Any) -> "NormalSolution":
 
 
 def solve_design(design: Design) -> "NormalSolution":
-    data = factored(design)
-    model = LinearModel(design, data, least_squares(data))
+    model = best_fit(design)
     return NormalSolution(
         design, model, normal.normal_equation(design.matrix(), design.y, len(model.fit.columns))
     )

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from ..data.design import Design
@@ -15,6 +16,11 @@ T = TypeVar("T")
 
 def rows_used(n: int, dropped: int) -> str:
     return count(n, "row") + (f" ({dropped:,} left out for missing values)" if dropped else "")
+
+
+def denoise(value: Any, scale: Any) -> Any:
+    """Zero in place of mere rounding error, such as −2.2e-16, which differs from one computer to the next."""
+    return value * (np.abs(value) > 1e-13 * scale) + 0.0
 
 
 class Shown:

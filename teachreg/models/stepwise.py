@@ -15,7 +15,7 @@ from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, series
 from .linear import LinearModel, factored, fit_design
-from .result import Result, progress
+from .result import Result, denoise, progress
 
 MAX_TERMS = 200
 # Each criterion's name, its function, and +1 if higher is better.
@@ -137,7 +137,8 @@ class Selection(Result):
             "r2": scores.r_squared(sse, sst),
             "adj_r2": scores.adjusted_r_squared(sse, sst, self.n, candidate.p),
         }
-        return fit | {self.criterion: self.score(candidate)}
+        every = fit | {self.criterion: self.score(candidate)}
+        return {name: float(denoise(value, 1)) for name, value in every.items()}
 
     @cached_property
     def history(self) -> pd.DataFrame:
@@ -150,7 +151,10 @@ class Selection(Result):
                 "action": "drop" if c.term in made.model else "add",
             }
             | self._scores(c)
-            | {"change": self.score(c) - self.score(made.current), "chosen": c is made.chosen}
+            | {
+                "change": denoise(self.score(c) - self.score(made.current), abs(c.score)),
+                "chosen": c is made.chosen,
+            }
             for number, made in enumerate(self.search, 1)
             for c in made.candidates
         ]
@@ -168,15 +172,13 @@ class Selection(Result):
         table = pd.DataFrame(rows).rename_axis("round")
         table.insert(0, "move", ["start", *moves[:-1]])
         if self.test is not None:
-            X, errors = self.test.matrix(), []
-            for made in self.search:
-                fit = least_squares(
-                    self.terms.factor, [j for t in sorted(made.model) for j in self.terms.columns[t]]
-                )
-                theta = np.zeros(X.shape[1])
-                theta[fit.columns] = fit.theta
-                errors.append(scores.rmse(self.test.target.x, X @ theta))
-            table["test_rmse"] = errors
+            data, columns = self.terms.factor, self.terms.columns
+            thetas = np.zeros((len(self.design.names), len(self.search)))
+            for k, made in enumerate(self.search):
+                fit = least_squares(data, [j for term in sorted(made.model) for j in columns[term]])
+                thetas[fit.columns, k] = fit.theta
+            errors = [scores.rmse(self.test.target.x, guess) for guess in self.test.times(thetas).T]
+            table["test_rmse"] = denoise(np.array(errors), 10 * np.sqrt(data.sst / data.n))
         return table
 
     @property

@@ -15,7 +15,7 @@ from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, r_column
 from .folds import assign_folds
-from .result import Result, progress
+from .result import Result, denoise, progress
 
 MAX_CLASSES = 20
 MAX_SUBSET_LEVELS = 14  # with three classes or more, every subset of a feature's categories is tried
@@ -75,6 +75,9 @@ def fit_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0) -> 
     columns, Y = tree_columns(design), tree_target(design)
     fold = None if folds is None else assign_folds(design, folds, seed)[0]
     grown = grow(columns, Y, [np.arange(design.n)], rules, progress=partial(progress, what="Growing"))
+    # rpart sends an ordered level that lies exactly on a threshold to the lower side.
+    ordered = np.array([feature.ordered for feature in design.features])[grown.feature]
+    grown = replace(grown, threshold=np.where(ordered, np.floor(grown.threshold) + 0.5, grown.threshold))
     result = DecisionTree(design, rules, grown, pruning.complexities(grown, rules.cp))
     return result if fold is None else replace(result, held_out=_held_out(result, columns, Y, fold))
 
@@ -141,12 +144,10 @@ class DecisionTree(Result):
         return self.design.features
 
     def _values(self, places: Any) -> np.ndarray:
-        mean = self.tree.mean[places]
-        return (
-            np.array(self.design.target.levels, object)[mean.argmax(axis=1)]
-            if self.design.classes
-            else mean[:, 0]
-        )
+        tree = self.tree
+        if self.design.classes:
+            return np.array(self.design.target.levels, object)[tree.mean.argmax(axis=1)[places]]
+        return denoise(tree.mean[:, 0], np.sqrt(tree.risk / tree.n))[places]
 
     @cached_property
     def nodes(self) -> pd.DataFrame:
@@ -173,7 +174,8 @@ class DecisionTree(Result):
     def cp_table(self) -> pd.DataFrame:
         """rpart's table of nested trees: `cp`, `splits`, `rel_error`, and with folds `xerror` and `xstd`."""
         cp, splits, risk = pruning.sequence(self.grown, self.complexity, self.rules.cp)
-        table = pd.DataFrame({"cp": cp, "splits": splits, "rel_error": risk / risk[0] if risk[0] else 1.0})
+        error = denoise(risk / risk[0], 1) if risk[0] else 1.0
+        table = pd.DataFrame({"cp": cp, "splits": splits, "rel_error": error})
         if self.held_out is not None:
             table[["xerror", "xstd"]] = self.held_out[: len(table)]
         return table
@@ -211,7 +213,9 @@ class DecisionTree(Result):
         nodes, classes = self.nodes, self.design.classes
         if classes:
             labels = [classes[k] for k in self.tree.mean[list(self.places.values())].argmax(axis=1)]
-            shares = np.reshape(r_column(nodes.iloc[:, -len(classes) :].to_numpy().ravel()), (len(nodes), -1))
+            shares = nodes.iloc[:, -len(classes) :].to_numpy()
+            decimals = max(7, len(r_column(shares.ravel())[0]) - 2)
+            shares = np.char.mod(f"%.{decimals}f" if len(classes) < 5 else "%.2g", shares)
             values = [f"{label} ({' '.join(row)})" for label, row in zip(labels, shares, strict=True)]
         else:
             values = r_column(nodes.value)
