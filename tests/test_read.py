@@ -182,6 +182,7 @@ def test_an_ambiguous_file_names_the_remedy_and_the_remedy_works(read, text, mes
         ("x,y, x\n1,2,3\n", {}, "two columns 'x'"),
         ('x,y\n1,a\n2,"b\n3,c\n', {}, "line 3 has a quote"),
         ("x,y\n1,2,5\n2,3,5\n", {}, "line 2 has 3 fields"),
+        ("x,y\n1,2\n3", {}, "line 3 has 1 field"),
         ("x,y\n1,a\0\n", {}, "text"),
         ("x,y\n1,é\n", {"encoding": "ascii"}, "cannot be read as ascii"),
         (CLEAN, {"sep": "ab"}, "one character"),
@@ -227,6 +228,15 @@ def test_a_rating_called_average_is_data(read):
 
 def test_an_unusual_separator(read):
     assert_frame_equal(read(CLEAN.replace(",", ":"), sep=":"), EXPECTED)
+
+
+def test_last_rows_with_one_word_are_data(read):
+    assert list(read("y,x\n1,a\n2,b\n,c\n")["x"]) == ["a", "b", "c"]
+
+
+def test_open_document_workbook(tmp_path):
+    EXPECTED.to_excel(tmp_path / "data.ods", index=False)
+    assert_frame_equal(read_table(tmp_path / "data.ods"), EXPECTED)
 
 
 def test_one_column(read):

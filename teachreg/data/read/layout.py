@@ -82,6 +82,11 @@ def _label(row: Row) -> str:
     return row.cells[0] or next(filter(None, row.cells))
 
 
+def _is_note(row: Row) -> bool:
+    """A lone phrase, such as "Source: the census". A lone word is an observation with missing values."""
+    return _filled(row) == 1 and not is_value(_label(row)) and bool(re.search("[ :：=]", _label(row)))
+
+
 def _find_header(head: list[Row]) -> int:
     """The fullest row above the first row of data; titles and notes fill fewer cells."""
     usual = max(multimode(n for n in map(_filled, head) if n > 1), default=1)
@@ -118,13 +123,13 @@ def _before_footer(rows: Iterator[Row], footer: list[Row], keep_totals: bool) ->
     is_table = False  # in a file of one column, a lone cell is no note
     categories: set[str] = set()  # such as Average, when it is a rating
     for row in rows:
-        label, alone = _label(row), _filled(row) == 1
-        if (is_table and alone and not is_value(label)) or (
+        label = _label(row)
+        if (is_table and _is_note(row)) or (
             not keep_totals and label not in categories and _SUMMARY.fullmatch(label)
         ):
             footer.append(row)
         else:
-            is_table = is_table or not alone
+            is_table = is_table or _filled(row) > 1
             categories.update(map(_label, footer))
             yield from footer
             footer.clear()
@@ -133,7 +138,7 @@ def _before_footer(rows: Iterator[Row], footer: list[Row], keep_totals: bool) ->
 
 def _fit(row: Row, width: int, n_named: int, sep: str | None) -> None:
     """Allow a row more or fewer empty fields at its end than the header has; refuse any other difference."""
-    if any(row.cells[width:]) or (len(row.cells) < n_named and _filled(row) > 1):
+    if any(row.cells[width:]) or (len(row.cells) < n_named and not _is_note(row)):
         raise ValueError(
             f"line {row.line} has {len(row.cells)} fields, but the header has {n_named}, so its values "
             f"could land in the wrong columns. Look there for a missing {sep!r} or one inside an unquoted "

@@ -108,14 +108,14 @@ def workbook(file: Path, name: str | None) -> Source:
     if len(sheets) > 1:
         names = [sheet.name for sheet in sheets]
         raise ValueError(f"it has tables on the sheets {names}. Choose one, such as sheet={names[0]!r}.")
-    return Source(_cells(sheets[0]) if sheets else iter(()))
+    return Source(_cells(sheets[0], merges) if sheets else iter(()))
 
 
-def _cells(sheet: Any) -> Iterator[Row]:
+def _cells(sheet: Any, merges: bool) -> Iterator[Row]:
     # A cell merged down several rows holds its value in the first; it is meant for all of them.
     merged = {
         (row, left - sheet.start[1])
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+        for (top, left), (bottom, right) in (merges and sheet.merged_cell_ranges) or ()
         for row in range(top + 1, bottom + 1)
         if left == right
     }

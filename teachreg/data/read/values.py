@@ -21,9 +21,10 @@ def _column_of(cell: str) -> re.Pattern[str]:
 
 
 def _number(decimal: str) -> str:
-    point, group = re.escape(decimal), f"[{_THOUSANDS[decimal]}]"
+    point = re.escape(decimal)
+    groups = "|".join(rf"(?:[{mark}]\d{{3}})+" for mark in _THOUSANDS[decimal])
     plain = rf"(?:\d++(?:{point}\d*+)?|{point}\d++)(?:[eE][+-]?\d+)?"
-    return rf"[+-]?(?:{plain}|[1-9]\d{{0,2}}(?:{group}\d{{3}})+(?:{point}\d+)?|[iI]nf)"
+    return rf"[+-]?(?:{plain}|[1-9]\d{{0,2}}(?:{groups})(?:{point}\d+)?|[iI]nf)"
 
 
 _NUMBERS = {decimal: _column_of(_number(decimal)) for decimal in _THOUSANDS}
