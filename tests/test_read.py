@@ -235,7 +235,7 @@ def test_last_rows_with_one_word_are_data(read):
 
 
 def test_open_document_workbook(tmp_path):
-    EXPECTED.to_excel(tmp_path / "data.ods", index=False)
+    EXPECTED.to_excel(tmp_path / "data.ods", index=False, engine="odf")
     assert_frame_equal(read_table(tmp_path / "data.ods"), EXPECTED)
 
 
