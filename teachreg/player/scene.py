@@ -1,0 +1,57 @@
+"""A scene: everything that a widget shows, at every step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .markup import Element, Markup, el, value_of
+
+WIDTH = 900  # panels are laid in rows of this many pixels, and scale from there
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    note: str  # the rows used, and any thinning
+    last: Markup  # the last step: a number, or a track of them
+    narration: Markup  # one sentence a step
+    panels: Sequence[Markup]
+    tools: Sequence[Markup] = ()  # the widget's own controls
+    prompt: Markup = None  # a quiz's question and verdict
+    pace: Markup = 1600  # milliseconds a step, in play
+    poster: int | None = None  # the step that best stands for the whole; by default the last
+    axes: dict[str, int] = field(default_factory=dict)  # positions to move axes to
+    defaults: dict[str, Markup] = field(default_factory=dict)  # where an axis is until the user moves it
+    resets: dict[str, list[str]] = field(default_factory=dict)  # moving one axis frees these others
+    gates: dict[int, str] = field(default_factory=dict)  # a step cannot be passed until this axis is set
+    partial: bool = False  # a quick first picture; the whole scene follows
+    line: dict[str, Any] | None = None  # the sums that line.js needs
+
+    def last_step(self, axes: dict[str, int]) -> int:
+        return value_of(self.last, self.defaults | axes)
+
+
+def panel(caption: Markup, width: int, *content: Markup) -> Element:
+    """A captioned block of SVG pictures, tables and paragraphs."""
+    return el(
+        "figure.panel",
+        el("figcaption", caption),
+        *content,
+        data_width=width,
+        style=f"flex: {width} 1 {round(width * 0.82)}px; max-width: {max(round(width * 1.7), 560)}px",
+    )
+
+
+def table(name: str, head: Sequence[Markup], rows: Sequence[Markup], style: str = "") -> Element:
+    """A table that scrolls when it is large. `head` holds <th> cells and `rows` holds <tr> rows."""
+    body = el(f"table.{style}".rstrip("."), el("thead", el("tr", *head)), el("tbody", *rows))
+    return scroller(name, body)
+
+
+def scroller(name: str, content: Element) -> Element:
+    """A box that pans, and keeps in view whatever has `data_follow`."""
+    return el("div.scroll", content, tabindex=0, role="group", aria_label=name)
+
+
+def heads(*names: Markup) -> list[Element]:
+    return [el("th", name, scope="col") for name in names]

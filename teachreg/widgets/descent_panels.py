@@ -1,0 +1,275 @@
+"""The pictures of gradient descent. Each is made for one surface, and holds a run for every α."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..data.text import num
+from ..models.descent import Descent
+from ..player.chart import Chart, span, thin
+from ..player.lettering import label, spread
+from ..player.markup import Markup, by, cloud, during, el, packed, stride, trail
+from ..player.widget import Offer
+from .quiz import Question
+from .words import theta
+
+ARROW = "M7 0H29M23 -4.5L30 0L23 4.5"
+
+
+@dataclass(frozen=True)
+class Run:
+    right: Descent
+    yours: Descent | None  # with the student's gradient
+    preview: bool  # show faintly where the run will go
+
+    @cached_property
+    def end(self) -> int:
+        """Nothing visible changes after this many steps."""
+        converged = self.right.converged_at
+        return len(self.right.path.cost) if converged is None else converged + 1
+
+    @property
+    def paths(self) -> list[tuple[np.ndarray, np.ndarray, str]]:
+        """θ, J and the colour, for the right path and then the student's."""
+        right, yours = self.right.path, self.yours and self.yours.path
+        both = [(right.theta[: self.end], right.cost[: self.end], "model")]
+        return both + ([(yours.theta, yours.cost, "yours.dashed")] if yours and len(yours.cost) else [])
+
+
+def vertices(n: int) -> np.ndarray:
+    """The steps at which a curve needs a vertex: all early ones, then an odd stride, which keeps a zigzag."""
+    return np.unique(np.r_[: min(n, 40), 0 : n : n // 60 | 1, n - 1])
+
+
+class View:
+    DRAWN = 500
+    chart: Chart
+
+    def __init__(self, runs: list[Run], steps: int, offer: Offer, questions: Sequence[Question]) -> None:
+        self.runs, self.steps, self.offer, self.questions = runs, steps, offer, questions
+        self.surface, self.start = runs[0].right.surface, runs[0].right.path.theta[0]
+        self.design = self.surface.design
+
+    def marks(self, run: Run) -> Markup:
+        raise NotImplementedError
+
+    def panel(self) -> Markup:
+        raise NotImplementedError
+
+    def each(self) -> Markup:
+        return by("alpha", map(self.marks, self.runs))
+
+    def so_far(self, run: Run, *curves: Markup) -> Markup:
+        """Curves over the iterations, revealed up to the current one."""
+        unit = self.chart.x(1) - self.chart.x(0)
+        ahead = self.chart.inside(el("g.ghost", *curves)) if run.preview else None
+        return el("g", ahead, self.chart.inside(*curves, until=stride(unit)))
+
+
+class DataLine(View):
+    def panel(self) -> Markup:
+        design, rows = self.design, thin(self.design.n, self.DRAWN)
+        x, y = design.matrix()[:, 1], design.y
+        self.ends = np.array([[1, 1], span(x)])
+        # The first line is in the picture, unless it is so far off that the data would shrink to a streak.
+        near = [0] if abs(y.mean()) < 3 * np.ptp(y) else []
+        self.chart = chart = Chart(span(x), span(y, *near), design.names[1], design.target.name)
+        best = chart.line(self.ends[1], self.surface.to_coef(self.surface.minimum) @ self.ends)
+        marks = chart.inside(chart.dots(x[rows], y[rows]), el("path.line.dashed.chosen", d=best), self.each())
+        key = label("- - least squares", chart.x.end - 4, chart.y.end + 12, "small.halo.chosen", "end")
+        return chart.panel("The data and the current line", marks, key)
+
+    def marks(self, run: Run) -> Markup:
+        chart, lines = self.chart, []
+        for thetas, _, colour in run.paths:
+            heights = chart.y(self.surface.to_coef(thetas) @ self.ends)
+            form = f"M{chart.x.start} %.1fL{chart.x.end} %.1f"
+            lines.append(
+                el(f"path.line.glide.{colour}", d=by("step", map(form.__mod__, map(tuple, heights.tolist()))))
+            )
+            if colour == "model":
+                side = (heights.min(axis=1) > chart.y.start) + 2 * (heights.max(axis=1) < chart.y.end)
+                at = np.flatnonzero(np.diff(side, prepend=-1))
+                away = by(
+                    "step",
+                    np.array(["", "↓ the line is far below", "↑ the line is far above"])[side[at]].tolist(),
+                    at.tolist(),
+                )
+                lines.append(label(away, chart.x.start + 6, chart.y.start - 8, "halo.model", "start"))
+        return el("g", *lines)
+
+
+class Contours(View):
+    def panel(self) -> Markup:
+        surface, standard = self.surface, replace(self.surface, standardize=True)
+        # With a standardised feature the contours are circles; in the data's units they are sheared.
+        angle = np.linspace(0, 2 * np.pi, 73)
+        circle = np.column_stack([np.cos(angle), np.sin(angle)])
+
+        def ring(radius: float) -> np.ndarray:
+            points = standard.minimum + radius * circle
+            return points if surface.standardize else standard.to_coef(points)
+
+        reach = float(np.linalg.norm(standard.minimum)) or float(self.design.y.std())
+        while not np.all(np.abs(self.start - surface.minimum) <= 1.5 * np.ptp(ring(reach), axis=0) / 2):
+            reach *= 1.5  # the axes hold still unless the start is out of sight
+        outer = np.vstack([ring(reach), self.start])
+        spans = span(outer[:, 0]), span(outer[:, 1])
+        self.chart = chart = Chart(*spans, "θ₀ (intercept)", "θ₁ (slope)", square=surface.standardize)
+        rings = [el("path.wash.data", d=chart.line(*ring(reach * k / 6).T)) for k in range(1, 10)]
+        best, first = chart.places(*np.array([surface.minimum, self.start]).T)
+        minimum = el(
+            "g.chosen",
+            el("path.line", d="M-5 -5L5 5M5 -5L-5 5"),
+            label("minimum", 0, 19, "small.halo"),
+            transform=best,
+        )
+        pin = el("circle.ring", r=5.5), label("start", 0, -10, "small.halo")
+        start = el("g.muted", *pin, transform=first)
+        if "start" in self.offer and not self.questions:
+            start = el("g.muted", chart.plane("start"), chart.handle("start", "Start", first, *pin))
+        caption = "Contours of J(θ)" + ": click to start there" * (
+            "start" in self.offer and not self.questions
+        )
+        return chart.panel(
+            caption,
+            chart.inside(*rings),
+            minimum,
+            start,
+            chart.inside(self.each(), *map(self.guess, self.questions)),
+        )
+
+    def marks(self, run: Run) -> Markup:
+        chart, marks = self.chart, []
+        for thetas, _, colour in run.paths:
+            points = chart.points(*thetas.T)
+            places = [f"translate({point})" for point in points]
+            arrow = None
+            if colour == "model" and run.preview:
+                marks.append(el("polyline.line.thin.ghost.model", points=" ".join(points)))
+                slope = run.right.path.slope[: run.end]
+                per_x, per_y = ((s.end - s.start) / (s.high - s.low) for s in (chart.x, chart.y))
+                angles = (
+                    np.degrees(np.arctan2(-slope[:, 1] * per_y, -slope[:, 0] * per_x)).round().astype(int)
+                )
+                turn = by("step", (f"rotate({angle})" for angle in angles.tolist()))
+                arrow = el(
+                    "path.line.error", el("title", "Downhill: minus the gradient"), d=ARROW, transform=turn
+                )
+                arrow = during(0, run.right.converged_at, arrow)
+            marks.append(el(f"polyline.line.{colour}", points=trail(points)))
+            marks.append(
+                el(f"g.{colour.split('.')[0]}", arrow, el("circle.mark", r=5), transform=by("step", places))
+            )
+        return el("g", *marks, pointer_events="none")
+
+    def guess(self, question: Question) -> Markup:
+        places = self.chart.places(*np.array([guess.place for guess in question.guesses]).T)
+        mark = el(
+            "g.yours", el("path.fill", d="M0 -6L6 0L0 6L-6 0z"), label("your guess", 0, 18, "small.halo")
+        )
+        return during(
+            question.step + 1,
+            question.step + 2,
+            by(question.axis, [None, *(el("g", mark, transform=p) for p in places)]),
+        )
+
+
+class CostCurve(View):
+    def panel(self) -> Markup:
+        least, first = self.runs[0].right.least_cost, self.runs[0].right.path.cost[0]
+        top = 1.25 * max(first, self.surface.factor.sst / (2 * self.design.n))
+        self.chart = chart = Chart((0, self.steps), (0, top), "iteration", "cost J", counts=True)
+        key = label(f"minimum {num(least)}", chart.x.end - 4, chart.y(least) - 9, "small.halo.chosen", "end")
+        theirs = (
+            [label("- - your gradient", chart.x.end - 4, 22, "small.halo.yours", "end")]
+            if self.runs[0].yours
+            else []
+        )
+        return chart.panel("J by iteration", chart.level(least, "chosen.dashed"), self.each(), key, *theirs)
+
+    def marks(self, run: Run) -> Markup:
+        chart, curves = self.chart, []
+        for _, cost, colour in run.paths:
+            k = np.append(
+                vertices(len(cost)), len(run.right.path.cost) - 1 if colour == "model" else len(cost) - 1
+            )
+            curves.append(el(f"path.line.{colour}", d=chart.line(k, cost[np.minimum(k, len(cost) - 1)])))
+        heights = np.maximum(chart.y(run.right.path.cost[: run.end]), chart.y.end).round(1).tolist()
+        dot = el("circle.mark.model", r=5, cx=stride(chart.x(1) - chart.x(0)), cy=by("step", heights))
+        return el("g", self.so_far(run, *curves), el("g", dot, transform=f"translate({chart.x.start})"))
+
+
+class Predictions(View):
+    DRAWN = 100
+
+    def panel(self) -> Markup:
+        rows, y = thin(self.design.n, self.DRAWN), self.design.y
+        self.X, self.y = self.design.matrix(rows), y[rows]
+        near, name = [0] if abs(y.mean()) < 3 * np.ptp(y) else [], self.design.target.name
+        self.chart = chart = Chart(span(y), span(y, *near), f"actual {name}", "predicted")
+        perfect = el("path.line.dashed.baseline", d=chart.line(span(y), span(y)))
+        key = label("- - a perfect prediction", chart.x.start + 6, 22, "small.halo.baseline", "start")
+        dots = el("path.dots.model", d=cloud(chart.x(self.y), self.each()))
+        return chart.panel("Predicted against actual", chart.inside(perfect, dots), key)
+
+    def marks(self, run: Run) -> Markup:
+        heights = np.clip(self.chart.y(self.surface.to_coef(run.paths[0][0]) @ self.X.T), 0, 300)
+        at = [0]  # a new frame only when some dot has moved enough to see
+        for k in range(1, len(heights)):
+            if np.abs(heights[k] - heights[at[-1]]).max() > 1.5:
+                at.append(k)
+        return by("step", packed(heights[at]), at)
+
+
+class Paths(View):
+    def panel(self) -> Markup:
+        surface, names = self.surface, self.design.names
+        self.columns = np.arange(self.design.formula.intercept and len(names) > 1, len(names))
+        # Coefficients in different units share one axis once each is multiplied by its feature's spread.
+        self.unit = (replace(surface, standardize=True).units[1] / surface.units[1])[self.columns]
+        best, first = surface.minimum[self.columns] * self.unit, self.start[self.columns] * self.unit
+        self.named = np.argsort(-np.abs(best).round(12), kind="stable")[:10].tolist()
+        y_label = "coefficient θⱼ" if surface.standardize else "θⱼ × its feature's s.d."
+        self.chart = chart = Chart(
+            (0, self.steps), span(best, first, pad=0.15), "iteration", y_label, right=92, counts=True
+        )
+        ends = chart.y(best[self.named]).tolist()
+        labels = [
+            el(
+                "g",
+                el("path.line.thin.chosen", d=f"M{chart.x.end - 4} {y:.1f}h7L{chart.x.end + 10} {at:.1f}"),
+                label(names[j], chart.x.end + 12, at + 3.5, "small", "start", 78),
+                data_link=theta(j),
+            )
+            for j, y, at in zip(
+                self.columns[self.named], ends, spread(ends, 14, chart.y.start, 12), strict=True
+            )
+        ]
+        return chart.panel("Coefficients, heading for least squares", self.each(), *labels)
+
+    def marks(self, run: Run) -> Markup:
+        curves = []
+        for thetas, _, colour in run.paths:
+            k = vertices(len(thetas))
+            k = k if len(self.columns) <= 12 else np.unique(np.r_[k[:6], k[::5], k[-1]])
+            x = np.append(k, len(run.right.path.cost) - 1 if colour == "model" else k[-1])
+            values = thetas[np.append(k, k[-1])][:, self.columns] * self.unit
+            lines = [self.chart.line(x, column) for column in values.T[:60]]
+            if colour == "model":
+                curves += [
+                    el(
+                        "path.line.thin.model",
+                        d=self.chart.line(x, values[:, j]),
+                        data_link=theta(self.columns[j]),
+                    )
+                    for j in self.named
+                ]
+                lines, colour = (
+                    [line for j, line in enumerate(lines) if j not in self.named],
+                    "model.thin.ghost",
+                )
+            curves.append(el(f"path.line.{colour}", d="".join(lines)))
+        return self.so_far(run, *curves)

@@ -1,0 +1,218 @@
+"""TreeGrowth: visit the nodes one by one, and see why each splits or stops."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import as_frame
+from ..data.design import make_design
+from ..data.text import series
+from ..models.tree import DecisionTree, tree_rules
+from ..player.chart import drawing
+from ..player.controls import asks, button, choice, menu, slider
+from ..player.lettering import brief, shortened
+from ..player.markup import Markup, by, during, el, live
+from ..player.scene import Scene
+from ..player.widget import Offer, Option, Options
+from .growth_story import Growth
+from .quiz import QuizWidget, gates, prompt
+from .tree_cuts import DRAWN, HEIGHT
+from .tree_diagram import ZOOM, drawable_tree
+from .tree_regions import prediction_panel
+from .words import note
+
+
+class TreeGrowth(QuizWidget):
+    """Watch a tree grow node by node. It takes the options of `decision_tree`.
+
+    `observation`, a dict or a row of a frame, lights its path to a prediction. `quiz=True` asks for each
+    split's feature and threshold before showing it.
+    """
+
+    CONTROLS, KERNEL_CONTROLS = ("feature", "threshold", "zoom"), ("observation",)
+    cp, minsplit, minbucket, maxdepth, observation = Option(), Option(), Option(), Option(), Option()
+    result: DecisionTree
+
+    def __init__(
+        self,
+        formula: str,
+        data: Any,
+        cp: float = 0.01,
+        minsplit: int | None = None,
+        minbucket: int | None = None,
+        maxdepth: int = 30,
+        *,
+        observation: Mapping[str, Any] | pd.Series | None = None,
+        quiz: bool = False,
+        step: int = 0,
+        controls: Sequence[str] | None = None,
+    ) -> None:
+        self._design = make_design(formula, data)
+        self._frame = as_frame(data)[self._design.formula.columns]
+        self._growth: Growth | None = None
+        rules = {"cp": cp, "minsplit": minsplit, "minbucket": minbucket, "maxdepth": maxdepth}
+        super().__init__(step, controls, **rules, observation=observation, quiz=quiz)
+
+    def compute(self, o: Options) -> DecisionTree:
+        rules = tree_rules(o.cp, o.minsplit, o.minbucket, o.maxdepth)
+        return (
+            self.result if self._growth and rules == self.result.rules else drawable_tree(self._design, rules)
+        )
+
+    @cached_property
+    def _usual(self) -> dict[str, Any]:
+        """A row to fill in the columns that the tree never asks about."""
+        return self._frame.iloc[np.argmax(self._design.kept)].to_dict()
+
+    def _needed(self, result: DecisionTree) -> list[str]:
+        """The columns that the tree's questions use."""
+        asked = set(result.nodes.variable)
+        used = [
+            v for v in self._design.formula.variables if any(f.name in asked for f in self._design.values[v])
+        ]
+        return list(dict.fromkeys(name for variable in used for name in variable.columns))
+
+    def answer_row(self, message: dict[str, Any]) -> None:
+        """A click among a node's rows picks the nearest one."""
+        assert self._growth
+        row = self._growth.nearest_row(message["node"], message["feature"], message["x"], message["y"])
+        self.observation = self._frame.iloc[np.flatnonzero(self._design.kept)[row]].to_dict()
+
+    def answer_observation(self, message: dict[str, Any]) -> None:
+        names, row = self._needed(self.result), {}
+        for name, text in zip(names, message.get("values", []), strict=False):
+            known = self._frame[name]
+            try:
+                if known.dtype.kind in "Mm":
+                    row[name] = (pd.Timestamp if known.dtype.kind == "M" else pd.Timedelta)(text)
+                elif known.dtype.kind in "iuf":
+                    row[name] = float(text.replace("−", "-"))
+                else:
+                    row[name] = {str(value).strip(): value for value in known.unique()}.get(
+                        text.strip(), text
+                    )
+            except ValueError:
+                raise ValueError(
+                    f"{text!r} is not a value of {name}. Write it like {self._usual[name]}."
+                ) from None
+        self.observation = row or None
+
+    def _leaf(self, result: DecisionTree, observation: Any) -> int:
+        if not isinstance(observation, Mapping | pd.Series):
+            raise TypeError("observation is a dict or one row of a frame, such as data.iloc[0].")
+        given = {str(name): value for name, value in observation.items()}
+        if lacking := [name for name in self._needed(result) if pd.isna(given.get(name))]:
+            raise ValueError(
+                f"The observation has no value for {series(lacking)}, which the tree asks about."
+            )
+        row = self._usual | {name: given[name] for name in self._needed(result)}
+        place = result.leaves(self._design.new(pd.DataFrame([row])))[0]
+        return next(number for number, at in result.places.items() if at == place)
+
+    def _form(self, result: DecisionTree, observation: Any) -> Markup:
+        values = self._usual | {str(k): v for k, v in ({} if observation is None else observation).items()}
+        fields = [
+            el(
+                "label.control",
+                el("span.name", shortened(name, 130)),
+                el("input", type="text", name=k, value=str(values[name])),
+            )
+            for k, name in enumerate(self._needed(result))
+        ]
+        send, clear = (
+            el("button", "Show its path", type="submit"),
+            button("Clear", data_ask=asks("observation")),
+        )
+        form = el("form", *fields, send, clear, data_ask=asks("observation"))
+        return (
+            el("details", el("summary", "Enter an observation, or click a point"), form) if fields else None
+        )
+
+    def draw(self, result: DecisionTree, o: Options, offer: Offer) -> Scene:
+        leaf = None if o.observation is None else self._leaf(result, o.observation)
+        if not (self._growth and self._growth.result is result and self._growth.quiz == bool(o.quiz)):
+            self._growth = Growth(result, bool(o.quiz))
+        growth = self._growth
+        diagram, views, visits = growth.diagram, growth.views, growth.visits
+        self._questions = growth.questions
+        movable, picking = "threshold" in offer or o.quiz, "observation" in offer
+
+        caption = "The tree. A box shows its node's number, " + (
+            "commonest class, rows and errors." if result.design.classes else "mean, rows (n) and deviance."
+        )
+        lit, ring = [], None
+        if leaf:
+            path = [leaf >> k for k in reversed(range(leaf.bit_length()))]
+            lit = [
+                growth.once_split(k // 2, el("path.line.thick.yours", d=diagram.edge(k))) for k in path[1:]
+            ]
+            ring = el("g", *(growth.once_split(k // 2, diagram.outline(k, "yours")) for k in path))
+            route = "; ".join(map(diagram.rule, path[max(1, len(path) - 4) :])) or "no question"
+            caption = el(
+                "span.yours",
+                f"Your observation is predicted as {brief(diagram.value(leaf))}, in leaf {leaf}: {'… ' * (len(path) > 5)}{route}.",
+            )
+        reasons = [
+            during(growth.turn[k], None, diagram.below(k, growth.stop(k)[0], "small.muted"))
+            for k in growth.leaves
+        ]
+        current = by(
+            "step",
+            [*(diagram.outline(visit.number, "data.glide", follow=True) for visit in visits[:-1]), None],
+        )
+        to_come = None if o.quiz else el("path.grid", d="".join(map(diagram.edge, sorted(diagram.nodes)[1:])))
+        tree = diagram.panel(
+            caption, growth.once_split, to_come, el("g", *lit), el("g", *reasons, ring, current)
+        )
+
+        marker = el("circle.line.yours", r=6, transform=live("row", "translate(-99 -99)"))
+        planes = (
+            growth.each(lambda v, j: views.charts[j].plane("row", node=v.number, feature=j))
+            if picking
+            else None
+        )
+        points = [growth.backdrops, planes, growth.rows(movable), marker]
+        panels = [
+            tree,
+            drawing(
+                by("step", (f"Node {v.number}: {views.measure} by threshold" for v in visits)),
+                views.width,
+                HEIGHT,
+                growth.curves("feature" in offer or o.quiz),
+            ),
+            drawing(el("span.error", growth.readings), views.width, HEIGHT, *points),
+            prediction_panel(diagram, growth.drawn, growth.while_leaf) if views.width == 300 else None,
+        ]
+        names = [shortened(feature.name, 150) for feature in views.features]
+        options = [
+            by("step", (choice(j, name) if j in visit.open else None for visit in visits))
+            for j, name in enumerate(names)
+        ]
+        stops = growth.each(lambda v, j: max(len(v.scan.cuts[j].at) - 1, 0))
+        tools = [
+            menu("Feature", "feature", options)
+            if ("feature" in offer or o.quiz) and len(names) > 1
+            else None,
+            slider("Threshold", "cut", stops, growth.readings, show=False) if movable else None,
+            ZOOM if "zoom" in offer else None,
+            self._form(result, o.observation) if picking else None,
+        ]
+        return Scene(
+            title=f"Tree growth: {result.formula}",
+            note=note(result.design, DRAWN),
+            last=len(visits) - 1,
+            narration=by("step", growth.sentences),
+            panels=panels,
+            tools=tools,
+            prompt=prompt(self._questions),
+            gates=gates(self._questions),
+            defaults={
+                "feature": by("step", (v.first for v in visits)),
+                "cut": growth.each(lambda v, j: v.first_cut(j)),
+            },
+            resets={"step": ["feature", "cut"], "feature": ["cut"]},
+            pace=2200,
+        )

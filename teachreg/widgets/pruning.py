@@ -1,0 +1,208 @@
+"""TreePruning: raise cp, and watch the weakest branch fold."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..algorithms.pruning import one_standard_error
+from ..data.design import make_design
+from ..data.text import count, fixed, num, series
+from ..models.tree import DecisionTree, tree_rules
+from ..player.chart import Chart, thin
+from ..player.controls import moves, slider
+from ..player.lettering import label
+from ..player.markup import Markup, by, during, el
+from ..player.scene import Scene, heads, panel, table
+from ..player.widget import Offer, Option, Options, Widget
+from .tree_cuts import DRAWN
+from .tree_diagram import ZOOM, Diagram, drawable_tree
+from .tree_regions import prediction_panel
+from .words import note
+
+
+class TreePruning(Widget):
+    """Prune a tree from its full size to its root. It takes the options of `decision_tree`.
+
+    `result` is the tree grown at `cp`, with cross-validated errors; `pruned` is the tree on screen.
+    """
+
+    CONTROLS = ("cp", "zoom")
+    cp, minsplit, minbucket, maxdepth, folds, seed = (Option() for _ in range(6))
+    result: DecisionTree
+
+    def __init__(
+        self,
+        formula: str,
+        data: Any,
+        cp: float = 0.01,
+        minsplit: int | None = None,
+        minbucket: int | None = None,
+        maxdepth: int = 30,
+        folds: Any = None,
+        seed: int = 0,
+        *,
+        step: int = 0,
+        controls: Sequence[str] | None = None,
+    ) -> None:
+        self._design = make_design(formula, data)
+        rules = {"cp": cp, "minsplit": minsplit, "minbucket": minbucket, "maxdepth": maxdepth}
+        super().__init__(step, controls, **rules, folds=folds, seed=seed)
+
+    def compute(self, o: Options) -> DecisionTree:
+        folds = max(2, min(10, self._design.n)) if o.folds is None else o.folds
+        return drawable_tree(
+            self._design, tree_rules(o.cp, o.minsplit, o.minbucket, o.maxdepth), folds, o.seed
+        )
+
+    @property
+    def pruned(self) -> DecisionTree:
+        return self.result.prune(max(0, self.result.cp_table.cp.iloc[-1 - self.step]))
+
+    def outcome(self) -> str:
+        best = self.result.prune(self.result.best_cp)
+        return f"{self.result.outcome}; one standard error chooses {best.outcome}"
+
+    def draw(self, result: DecisionTree, o: Options, offer: Offer) -> Scene:
+        trees, small = Subtrees(result), len(result.design.features) <= 2
+        diagram, folds_at = trees.diagram, trees.folds_at
+
+        def until_folded(number: int, marks: Markup) -> Markup:
+            return el(
+                "g.glide",
+                marks,
+                opacity=during(0, folds_at[number], 1, 0.13),
+                aria_hidden=during(folds_at[number], None, "true"),
+            )
+
+        def while_leaf(number: int, marks: Markup) -> Markup:
+            return during(folds_at.get(number, 0), folds_at.get(number // 2), marks)
+
+        weakest = [[diagram.outline(k, "error", follow=k == tops[0]) for k in tops] for tops in trees.weakest]
+        caption = el(
+            "span",
+            "The tree. ",
+            el("span.error", "The outlined node's branch is the weakest, and folds next."),
+        )
+        readings = by("step", (f"{num(max(row.cp, result.rules.cp), 3)}" for row in trees.rows))
+        return Scene(
+            title=f"Pruning: {result.formula}",
+            note=note(result.design, DRAWN if small else None),
+            last=len(trees.rows) - 1,
+            narration=by("step", trees.sentences()),
+            panels=[
+                diagram.panel(
+                    during(0, len(trees.rows) - 1, caption, "The root alone"),
+                    until_folded,
+                    over=by("step", (el("g", *marks) for marks in weakest)),
+                ),
+                trees.errors(300 if small else 500),
+                trees.table(300 if small else 400),
+                prediction_panel(diagram, thin(result.n, DRAWN), while_leaf) if small else None,
+            ],
+            tools=[
+                slider("cp", "step", len(trees.rows) - 1, readings) if "cp" in offer else None,
+                ZOOM if "zoom" in offer else None,
+            ],
+            poster=trees.chosen,
+        )
+
+
+class Subtrees:
+    """The rows of the cp table, from the whole tree at step 0 to the root alone."""
+
+    def __init__(self, result: DecisionTree) -> None:
+        cp_table, self.diagram = result.cp_table, Diagram(result)
+        self.rows: list[Any] = list(cp_table[::-1].itertuples())
+        last = len(self.rows) - 1
+        self.chosen = last - one_standard_error(cp_table.xerror.to_numpy(), cp_table.xstd.to_numpy())
+        self.lowest = last - int(cp_table.xerror.argmin())
+        self.bar = self.rows[self.lowest].xerror + self.rows[self.lowest].xstd
+        inner = [number for number in result.places if 2 * number in result.places]
+        cps = cp_table.cp.to_numpy()[::-1]
+        self.folds_at = {k: int(np.searchsorted(cps, result.complexity[result.places[k]])) for k in inner}
+        tops = [k for k in inner if self.folds_at.get(k // 2) != self.folds_at[k]]
+        self.weakest = [[k for k in tops if self.folds_at[k] == step + 1] for step in range(last + 1)]
+
+    def sentences(self) -> list[str]:
+        said = []
+        for step, row in enumerate(self.rows):
+            leaves, errors = (
+                count(row.splits + 1, "leaf", "leaves"),
+                f"training error {fixed(row.rel_error, 3)}, cross-validated {fixed(row.xerror, 3)}",
+            )
+            text = f"The whole tree has {leaves}; with the root's error counted as 1, it has {errors}."
+            if step:
+                tops = self.weakest[step - 1]
+                folded = f"node{'s' * (len(tops) > 1)} {series(map(str, tops), 4)} no longer pay{'s' * (len(tops) == 1)} for {'its' if len(tops) == 1 else 'their'} splits"
+                text = f"At cp = {num(row.cp, 3)}, {folded}, which leaves {leaves}: {errors}."
+            if step == self.chosen:
+                text += " This is the smallest tree within one standard error of the best, so it is the one to choose."
+            elif step == self.lowest:
+                text += " No tree does better in cross-validation."
+            said.append(text)
+        return said
+
+    def errors(self, width: int) -> Markup:
+        leaves, train, held, error = np.array(
+            [(r.splits + 1, r.rel_error, r.xerror, r.xstd) for r in self.rows]
+        ).T
+        chart = Chart(
+            (0.5, max(leaves[0], 2) + 0.5),
+            (0, 1.08 * max(1, *(held + error))),
+            "leaves",
+            "error ÷ the root's",
+            width,
+            counts=True,
+        )
+        bars = "".join(
+            f"M{low}L{high}"
+            for low, high in zip(
+                chart.points(leaves, held - error), chart.points(leaves, held + error), strict=True
+            )
+        )
+        cursor = by("step", (f"translate({x:.1f})" for x in chart.x(leaves)))
+        keys = [
+            ("● cross-validated ± 1 s.e.", "error"),
+            ("— training", "model"),
+            ("- - lowest + 1 s.e.", "baseline"),
+            ("○ the choice", "chosen"),
+        ]
+        return chart.panel(
+            "Error against size",
+            el("path.line.thin.data.glide", d=f"M0 {chart.y.end}V{chart.y.start}", transform=cursor),
+            chart.level(self.bar),
+            el("path.line.model", d=chart.line(leaves, train)),
+            el("path.line.thin.error", d=bars + chart.line(leaves, held)),
+            chart.dots(leaves, held, "error"),
+            el("circle.line.chosen", r=7, transform=chart.places(leaves, held)[self.chosen]),
+            *(
+                label(text, chart.x.end - 2, 20 + 13 * k, f"small.halo.{colour}", "end")
+                for k, (text, colour) in enumerate(keys)
+            ),
+        )
+
+    def table(self, width: int) -> Markup:
+        rows = []
+        for step, row in enumerate(self.rows):
+            cells = [
+                str(row.splits),
+                fixed(row.rel_error, 3),
+                "✓ " * (step == self.chosen) + fixed(row.xerror, 3),
+            ]
+            looks = ["td", "td.model", "td.chosen" if step == self.chosen else "td.error"]
+            name = el("th", during(step, step + 1, "▸ ", ""), num(row.cp, 3), scope="row")
+            rows.append(
+                el(
+                    "tr",
+                    name,
+                    *map(el, looks, cells),
+                    data_set=moves(step=step),
+                    data_follow=during(step, step + 1, ""),
+                )
+            )
+        return panel(
+            "The cp table",
+            width,
+            table("The cp table", heads("cp", "splits", "training", "held out"), rows, "even.low"),
+        )

@@ -1,0 +1,16 @@
+"""Wording that several widgets share."""
+
+from ..data.design import Design
+from ..models.result import rows_used
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def theta(j: int) -> str:
+    return f"θ{j}".translate(SUBSCRIPTS)
+
+
+def note(design: Design, drawn: int | None = None) -> str:
+    """The rows that every number comes from, and how many of them are drawn."""
+    thinned = f"; at most {drawn:,} are drawn, all are used" if drawn is not None and drawn < design.n else ""
+    return rows_used(design.n, design.n_dropped) + thinned
