@@ -53,14 +53,13 @@ def descend(
     return Path(np.array(thetas), np.array(costs), np.array(slopes), blew_up=not ceiling >= J)
 
 
-def mini_batches(X: np.ndarray, y: np.ndarray, size: int, seed: int) -> Iterator[Rows]:
-    """Shuffle the rows, deal them out `size` at a time, and start again."""
+def mini_batches(m: int, size: int, seed: int) -> Iterator[np.ndarray]:
+    """Shuffle the m rows, deal them out `size` at a time, and start again."""
     rng = np.random.default_rng(seed)
     while True:
-        order = rng.permutation(len(y))
-        for start in range(0, len(y), size):
-            rows = order[start : start + size]
-            yield X[rows], y[rows]
+        order = rng.permutation(m)
+        for start in range(0, m, size):
+            yield order[start : start + size]
 
 
 def curvatures(X: np.ndarray) -> np.ndarray:

@@ -26,6 +26,10 @@ class Factor:
     def sst(self) -> float:
         return float(self.R[:, -1] @ self.R[:, -1])
 
+    def stand_ins(self, shift: np.ndarray | float = 0) -> np.ndarray:
+        """A few made-up rows with the same sums of squares and products as the n rows of [X y] − shift."""
+        return np.vstack([np.sqrt(self.n) * (self.centre - shift), self.R * self.length])
+
 
 def triangle(A: np.ndarray) -> np.ndarray:
     """The R of A = QR."""
@@ -88,3 +92,10 @@ def least_squares(data: Factor, columns: Sequence[int] | None = None) -> Fit:
     theta0 = data.centre[-1] - means @ theta
     variance0 = 1 / data.n + (means / length) @ found.inverse @ (means / length)
     return Fit([0, *found.kept], np.append(theta0, theta), np.append(variance0, variance), found.sse)
+
+
+def leverage(data: Factor, blocks: Iterable[np.ndarray]) -> np.ndarray:
+    """The diagonal of X(XᵀX)⁻¹Xᵀ, for blocks of X's rows. The intercept's share is 1/n."""
+    found = solve(data.R, range(data.intercept, len(data.R) - 1))
+    scaled = ((X[:, found.kept] - data.centre[found.kept]) / data.length[found.kept] for X in blocks)
+    return data.intercept / data.n + np.concatenate([(Z @ found.inverse * Z).sum(axis=1) for Z in scaled])

@@ -121,6 +121,6 @@ def best_splits(
         gain, cut = (cut_category if column.levels else cut_number)(some, column, minbucket)
         better = gain > best[trying] * (1 + TIE)
         won = trying[better]
-        feature[won], best[won] = j, gain[better]
+        feature[won], best[won], side[won] = j, gain[better], 0
         (side[:, : column.levels] if column.levels else threshold)[won] = cut[better]
     return feature, threshold, side

@@ -98,7 +98,7 @@ class Design:
                 first, others = self.values[variable][0], set(term) - {variable}
                 # R's rule: a category's first level is left out when the rest of the term is already there.
                 covered = len(first.levels) > 1 and (not others or any(others <= t for t in earlier))
-                if covered and not baseline:  # with no intercept, the first such category stands in for it
+                if len(first.levels) > 1 and not baseline:  # the first category stands in for an intercept
                     covered, baseline = False, True
                 levels = range(covered, len(first.levels))
                 choices.append([(first, k) for k in levels] or [(f, None) for f in self.values[variable]])

@@ -19,6 +19,7 @@ from .linear import denoise_coef, factored, linear_prediction
 from .result import Result, denoise, progress
 
 MAX_STEPS = 1_000_000
+MAX_KEPT = 8_000_000  # a larger X is not kept in memory: each batch is made when it is needed
 
 
 def gradient_descent(
@@ -66,17 +67,24 @@ class Surface:
     def stand_ins(self) -> descent.Rows:
         """A few made-up rows with exactly the data's J(θ), so that a step costs the same for any n."""
         data, (shift, scale) = self.factor, self.units
-        means = np.sqrt(data.n) * (data.centre - np.append(shift, 0))
-        rows = np.vstack([means, data.R * data.length]) / np.append(scale, 1)
+        rows = data.stand_ins(np.append(shift, 0)) / np.append(scale, 1)
         rows *= np.sqrt(len(rows) / data.n)
         return np.ascontiguousarray(rows[:, :-1]), rows[:, -1].copy()
 
     @cached_property
     def rows(self) -> descent.Rows:
-        X = self.design.matrix()
+        return self._made(slice(None))
+
+    def _made(self, rows: Any) -> descent.Rows:
+        X = self.design.matrix(rows)
         X -= self.units[0]
         X /= self.units[1]
-        return X, self.design.y
+        return X, self.design.y[rows]
+
+    def _batch(self, rows: np.ndarray) -> descent.Rows:
+        if self.design.n * len(self.factor.R) > MAX_KEPT:
+            return self._made(rows)
+        return self.rows[0][rows], self.rows[1][rows]
 
     @cached_property
     def curvatures(self) -> np.ndarray:
@@ -127,7 +135,7 @@ class Surface:
         seed = checks.whole("seed", seed, 0)
         batches: Iterator[descent.Rows] = repeat(self.stand_ins if gradient is None else self.rows, steps + 1)
         if size < n:
-            batches = descent.mini_batches(*self.rows, size, seed)
+            batches = map(self._batch, descent.mini_batches(n, size, seed))
         if steps * size > 1e7 or steps > 1e4:
             batches = progress(batches, "Descending", steps)
 

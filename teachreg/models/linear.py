@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..algorithms import scores
-from ..algorithms.linear import Factor, Fit, factor, least_squares
+from ..algorithms.linear import Factor, Fit, factor, least_squares, leverage
 from ..data.design import Design, make_design
 from ..data.text import count, num, series
 from .result import Result, Shown, denoise
@@ -115,6 +115,12 @@ class LinearModel(Result):
     @property
     def fitted(self) -> pd.Series:
         return (self.design.y - self.residuals).rename("fitted")
+
+    @property
+    def leverage(self) -> pd.Series:
+        """How far each row's own y moves its fitted value: R's hatvalues()."""
+        hat = leverage(self.factor, (X for _, X in self.design.blocks()))
+        return pd.Series(hat, self.design.index[self.design.kept], name="leverage")
 
     def predict(self, data: Any) -> pd.Series:
         """A prediction for each row; missing where a feature is."""

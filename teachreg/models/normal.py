@@ -20,9 +20,8 @@ def normal_equation(formula: str, data: Any) -> "NormalSolution":
 
 def solve_design(design: Design) -> "NormalSolution":
     model = best_fit(design)
-    return NormalSolution(
-        design, model, normal.normal_equation(design.matrix(), design.y, len(model.fit.columns))
-    )
+    blocks = ((X, design.y[rows]) for rows, X in design.blocks())
+    return NormalSolution(design, model, normal.normal_equation(blocks, len(model.fit.columns)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,8 +82,10 @@ class NormalSolution(Result):
 
     @property
     def condition_number(self) -> float:
-        """Of XᵀX; infinite if it is singular."""
-        return self.working.condition
+        """Of XᵀX: the factor by which rounding errors in it can grow in θ. Infinite if it is singular."""
+        if self.working.inverse is None:
+            return np.inf
+        return float(np.linalg.cond(self._model.factor.stand_ins()[:, :-1]) ** 2)
 
     def predict(self, data: Any) -> pd.Series:
         return self._model.predict(data)

@@ -219,14 +219,9 @@ class DecisionTree(Result):
             values = [f"{label} ({' '.join(row)})" for label, row in zip(labels, shares, strict=True)]
         else:
             values = r_column(nodes.value)
-        dropped = (
-            f" ({count(self.n_dropped, 'observation')} deleted due to missingness)" if self.n_dropped else ""
-        )
-        lines = [
-            f"n= {self.n}{dropped}",
-            "",
-            f"node), split, n, {'loss, yval, (yprob)' if classes else 'deviance, yval'}",
-        ]
+        dropped = f"n={self.n} ({count(self.n_dropped, 'observation')} deleted due to missingness)"
+        columns = "loss, yval, (yprob)" if classes else "deviance, yval"
+        lines = [dropped if self.n_dropped else f"n= {self.n}", "", f"node), split, n, {columns}"]
         lines += ["      * denotes terminal node", ""]
         width = len(str(max(self.places)))
         for node, risk, value in zip(nodes.itertuples(), r_column(nodes.deviance), values, strict=True):
