@@ -284,6 +284,18 @@ def categories(k, n):
         "rows": (lambda: tr.linear_regression("v0 ~ v1", columns(2, 1_000_001)), "limit of 1,000,000"),
         "features": (lambda: tr.linear_regression("v0 ~ .", columns(1_002)), "limit of 1,000"),
         "interactions": (lambda: tr.linear_regression("v0 ~ .^5", columns(50)), "limit of 1,000"),
+        "products": (
+            lambda: tr.linear_regression(
+                "v0 ~ " + "*".join(f"(v{k} + v{k + 20})" for k in range(1, 20)), columns(50)
+            ),
+            "expands to more than",
+        ),
+        "much text": (
+            lambda: tr.linear_regression(
+                "y ~ x", pd.DataFrame({"y": 1, "x": [*map(str, range(9_000)), "?"]})
+            ),
+            "not plain numbers: '?'",
+        ),
         "categories": (lambda: tr.linear_regression("y ~ g", categories(301, 700)), "limit of 300"),
         "terms": (lambda: tr.stepwise("v0 ~ .", columns(202)), "limit of 200"),
         "classes": (lambda: tr.decision_tree("g ~ y", categories(21, 99)), "limit of 20"),

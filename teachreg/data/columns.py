@@ -10,6 +10,7 @@ from .checks import MAX_ROWS, at_most, listed
 
 Values = Any  # a float array, a bool array or a pd.Categorical
 
+MANY = 5_000  # different texts in a column
 NUMBER = re.compile(r"[<>~]?[-+−(]?[$€£¥￥]?\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*[%$€£¥)]?")
 UNIT = re.compile(r"[-+−]?\d[\d.,]*\s*(\D+\d?)")
 ID_NAME = re.compile(
@@ -51,8 +52,8 @@ def present(frame: pd.DataFrame, name: str) -> np.ndarray:
         codes, values = pd.factorize(column)
     except TypeError:
         raise TypeError(f"Column {name!r} holds lists or other objects. Give each cell one value.") from None
-    blank = [code for code, value in enumerate(values) if isinstance(value, str) and not value.strip()]
-    return ~np.isin(codes, [-1, *blank])
+    blank = [isinstance(value, str) and not value.strip() for value in values.tolist()]
+    return ~np.array([*blank, True])[codes]  # a missing value has the code −1
 
 
 def values_of(column: pd.Series) -> Values:
@@ -83,24 +84,28 @@ def as_categories(values: Any) -> pd.Categorical:
     if values.dtype.kind != "O":
         return pd.Categorical(np.asarray(values))
     codes, found = pd.factorize(values)
+    if len(found) > MANY:  # no model takes so many, so do not keep the refusal waiting
+        return pd.Categorical.from_codes(codes, found)
     labels = [str(value).strip() for value in found]
     levels = sorted(set(labels), key=lambda label: (label.casefold(), label.swapcase()))
     return pd.Categorical.from_codes(pd.Index(levels, dtype=object).get_indexer(labels)[codes], levels)
 
 
 def _refuse_numbers_as_text(name: str, text: pd.Categorical) -> None:
-    labels = pd.Series(text.categories, dtype=object)
+    labels = [str(label) for label in text.categories[:MANY]]
     numeric = np.array([bool(NUMBER.fullmatch(label)) for label in labels])
-    rows = np.bincount(text.codes)
+    rows = np.bincount(text.codes)[:MANY]
     # Numbers that share a unit are measurements; so are many different values that start with a digit.
     units = {match[1] if (match := UNIT.fullmatch(label)) else None for label in labels}
     measured = len(labels) > 2 and len(units) == 1 and None not in units
     measured |= len(labels) > 12 and sum(label[0].isdigit() for label in labels) > 0.9 * len(labels)
     if numeric.mean() < 0.5 and np.average(numeric, weights=rows) < 0.5 and not measured:
         return
-    broken = labels[pd.to_numeric(labels, errors="coerce").isna()]
+    broken = text.categories[pd.to_numeric(text.categories, errors="coerce").isna()]
     cause = (
-        f"these values are not plain numbers: {listed(broken)}" if len(broken) else f"see {listed(labels)}"
+        f"these values are not plain numbers: {listed(broken)}"
+        if len(broken)
+        else f"see {listed(labels[:5])}"
     )
     raise ValueError(
         f"Column {name!r} holds numbers stored as text; {cause}. Correct them and convert the column with "
@@ -112,7 +117,7 @@ def refuse_identifier(name: str, values: Values) -> None:
     """Stop at a column that tells rows apart rather than describing them."""
     n = len(values)
     if isinstance(values, pd.Categorical):
-        distinct = len(np.unique(values.codes))
+        distinct = np.count_nonzero(np.bincount(values.codes))
         identifies = n > 3 and distinct > (0.5 if n > 40 else 0.9) * n
     else:
         identifies = bool(ID_NAME.fullmatch(name)) and n > 3 and (values % 1 == 0).all()

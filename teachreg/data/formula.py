@@ -6,9 +6,8 @@ formulaic then does the algebra of + - : * ^, and whatever it would silently mis
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from .checks import MAX_FEATURES, at_most, suggestion
@@ -181,10 +180,7 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
     keys = {variable: f"v{i}" for i, variable in enumerate(dict.fromkeys(seen))}
     variables = list(keys)
     at_most(len(keys), MAX_FEATURES, "features", FEWER)
-    powers = [int(str(after)) for before, after in pairwise(items) if before == "**"]
-    degree = min(20, max([items.count("."), *powers]))
-    products = "".join(item for item in items if item in ("*", "+")).split("+")  # a*b*c has 2³ − 1 terms
-    if len(keys) ** degree > 20 * MAX_FEATURES or max(map(len, products)) > 8:
+    if _most_terms(iter(items), len(rest)) > 25 * MAX_FEATURES:  # expanding it would take too long
         raise ValueError(f"The formula expands to more than the limit of {MAX_FEATURES:,} terms. {FEWER}")
 
     def algebra(part: Sequence[Variable | str]) -> list[Any]:
@@ -214,6 +210,21 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
         raise ValueError("The formula has neither an intercept nor a feature. Add a feature.")
     at_most(len(terms), MAX_FEATURES, "terms", FEWER)
     return terms, [] in numbers
+
+
+def _most_terms(items: Iterator[Variable | str], dot: int) -> int:
+    """An upper bound on the terms up to the closing bracket: a * b has (a + 1)(b + 1) − 1."""
+    total, product, last = 0, 1, 0
+    while (item := next(items, ")")) != ")":
+        if item in ("+", "-"):
+            total, product, last = total + product * (last + 1) - 1, 1, 0
+        elif item in ("*", ":"):
+            product *= last + 1
+        elif item == "**":
+            last = min(last, 10**6) ** min(20, int(str(next(items))))
+        else:
+            last = _most_terms(items, dot) if item == "(" else dot if item == "." else 1
+    return total + product * (last + 1) - 1
 
 
 def _refuse_arithmetic(items: list[Variable | str]) -> None:

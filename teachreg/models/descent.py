@@ -38,6 +38,7 @@ def gradient_descent(
     standard deviation 1, while `coef` is always in the data's units. `batch_size` rows are used a step:
     None is batch descent and 1 is stochastic.
     """
+    checks.whole("steps", steps, 0, MAX_STEPS)  # before the data is factored, which can take a while
     design = make_design(formula, data)
     return Surface(design, factored(design), standardize).descend(alpha, steps, start, batch_size, seed)
 

@@ -21,7 +21,9 @@ def normal_equation(formula: str, data: Any) -> "NormalSolution":
 def solve_design(design: Design) -> "NormalSolution":
     model = best_fit(design)
     blocks = ((X, design.y[rows]) for rows, X in design.blocks())
-    return NormalSolution(design, model, normal.normal_equation(blocks, len(model.fit.columns)))
+    with np.errstate(over="ignore"):  # from X, since XᵀX may already have lost the digits that measure it
+        condition = float(np.linalg.cond(model.factor.stand_ins()[:, :-1]) ** 2)
+    return NormalSolution(design, model, normal.normal_equation(blocks, len(model.fit.columns), condition))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,9 +85,7 @@ class NormalSolution(Result):
     @property
     def condition_number(self) -> float:
         """Of XᵀX: the factor by which rounding errors in it can grow in θ. Infinite if it is singular."""
-        if self.working.inverse is None:
-            return np.inf
-        return float(np.linalg.cond(self._model.factor.stand_ins()[:, :-1]) ** 2)
+        return self.working.condition
 
     def predict(self, data: Any) -> pd.Series:
         return self._model.predict(data)
