@@ -79,7 +79,7 @@ class Chart:
     square: bool = False  # widen x so that a unit is as long as y's
 
     @cached_property
-    def _y_ticks(self) -> list[tuple[float, str]]:
+    def _y_ticks(self) -> Sequence[tuple[float, str]]:
         if self.y_names is None:
             return ticks(*self.y_span, max(3, self.height // 34))
         return list(enumerate(self.y_names))[:: math.ceil(len(self.y_names) * 13 / (self.height - 48)) or 1]
@@ -199,10 +199,10 @@ class Chart:
             aria_label=f"{name}. Drag it, or use the arrow keys.",
         )
 
-    def panel(self, caption: Markup, *marks: Markup) -> Element:
-        return drawing(caption, self.width, self.height, self.frame(), *marks)
+    def panel(self, caption: Markup, *marks: Markup, room: int | None = None) -> Element:
+        return drawing(caption, self.width, self.height, self.frame(), *marks, room=room)
 
 
-def drawing(caption: Markup, width: int, height: float, *marks: Markup) -> Element:
-    """A panel that holds one SVG picture."""
-    return panel(caption, width, el("svg", *marks, viewBox=f"0 0 {width} {height}"))
+def drawing(caption: Markup, width: int, height: float, *marks: Markup, room: int | None = None) -> Element:
+    """A panel of one SVG picture, stretched to `room`. Up to 440 wide, its text is legible on a phone."""
+    return panel(caption, room or width, el("svg", *marks, viewBox=f"0 0 {width} {height}"))

@@ -76,14 +76,15 @@ def _icon(name: Markup, action: str, icon: Markup = None) -> Element:
 
 
 def framed(scene: Scene, speed: bool) -> dict[str, Any]:
-    """All that the player needs: the scene's markup with the controls around it, and the rules of its axes."""
+    """All that the player needs: the scene with the controls around it, and the rules of its axes."""
+    play = by("playing", [ICONS["play"], ICONS["pause"]])
     transport = el(
         "div.bar",
         el(
             "span.buttons",
             _icon("First step", "first"),
             _icon("Previous step", "previous"),
-            _icon(by("playing", ["Play", "Pause"]), "play", by("playing", [ICONS["play"], ICONS["pause"]])),
+            _icon(by("playing", ["Play", "Pause"]), "play", play),
             _icon("Next step", "next"),
             _icon("Last step", "last"),
         ),

@@ -46,23 +46,28 @@ def pack(scene: Scene, speed: bool, effort: int = 1) -> bytes:
 def embed(scene: Scene, speed: bool, step: int, axes: dict[str, int]) -> str:
     """HTML that plays the scene wherever it is put, with no kernel and no network."""
     state = json.dumps({"step": step, "_axes": axes, "error": ""})
-    return f"""<div data-teachreg="{b64encode(pack(scene, speed, 6)).decode()}" data-state="{escape(state)}"></div>
+    packed = b64encode(pack(scene, speed, 6)).decode()
+    return f"""<div data-teachreg="{packed}" data-state="{escape(state)}"></div>
 <style>{STYLE}</style>
 <script type="module">{SCRIPT}
 for (const el of document.querySelectorAll("[data-teachreg]")) {{
   const _scene = Uint8Array.from(atob(el.dataset.teachreg), (letter) => letter.charCodeAt(0));
   const state = {{ ...JSON.parse(el.dataset.state), _scene }}, idle = () => {{}};
   delete el.dataset.teachreg;
-  render({{ el, model: {{ get: (name) => state[name], set: idle, on: idle, send: idle, save_changes: idle }} }});
+  const model = {{ get: (name) => state[name], set: idle, on: idle, send: idle, save_changes: idle }};
+  render({{ el, model }});
 }}</script>"""
 
 
 def page(title: str, body: str) -> str:
     return f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title><link rel="icon" href="data:,">
-<style>body {{ max-width: 1180px; margin: 16px auto; padding: 0 8px }} [theme=dark] {{ background: #14171c }}</style>
-<script>if (matchMedia("(prefers-color-scheme: dark)").matches) document.documentElement.setAttribute("theme", "dark")</script>
+<style>body {{ max-width: 1180px; margin: 16px auto; padding: 0 8px }}
+[theme=dark] {{ background: #14171c }}</style>
+<script>if (matchMedia("(prefers-color-scheme: dark)").matches)
+  document.documentElement.setAttribute("theme", "dark")</script>
 </head><body><main><noscript>This page needs JavaScript.</noscript>{body}</main></body></html>
 """
 
@@ -71,7 +76,7 @@ def png(svg: str, zoom: float = 2) -> bytes:
     from resvg_py import svg_to_bytes
 
     # matplotlib's DejaVu Sans serves a machine that has no fonts of its own.
-    fonts = Path(str(find_spec("matplotlib").origin)).parent / "mpl-data/fonts/ttf"  # type: ignore[union-attr]
+    fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
     spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]
     return bytes(svg_to_bytes(svg_string=svg, zoom=zoom, font_files=spare))
 

@@ -23,7 +23,7 @@ class Element(NamedTuple):
 def el(tag: str, /, *children: Markup, **attributes: Markup) -> Element:
     """el("text.label", "hello", text_anchor="end") is <text class="tr-label" text-anchor="end">."""
     tag, _, classes = tag.partition(".")
-    written = {"class": "tr-" + classes.replace(".", " tr-")} if classes else {}
+    written: dict[str, Markup] = {"class": "tr-" + classes.replace(".", " tr-")} if classes else {}
     for name, value in attributes.items():
         if value is not None:
             written[name.replace("_", "-")] = round(float(value), 2) if isinstance(value, float) else value
@@ -63,7 +63,7 @@ def stride(pixels: float, start: int = 0) -> Track:
 
 
 def cloud(x: np.ndarray, heights: Markup, joined: bool = False) -> Track:
-    """A path of dots, or a line through them, that keep their x and move up and down. `heights` is a track of `packed` rows."""
+    """Dots, or a line through them, that move only up and down. `heights` is a track of `packed` rows."""
     return {"x": np.round(x).astype(int).tolist(), "heights": heights, "joint": "L" if joined else "h0M"}
 
 

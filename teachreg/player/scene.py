@@ -33,12 +33,14 @@ class Scene:
 
 def panel(caption: Markup, width: int, *content: Markup) -> Element:
     """A captioned block of SVG pictures, tables and paragraphs."""
+    # It takes its share of a row, or wraps once that would shrink its text too far.
+    basis = f"max({width * 0.85:.0f}px, {99.9 * width / WIDTH:.1f}%)"
     return el(
         "figure.panel",
         el("figcaption", caption),
         *content,
         data_width=width,
-        style=f"flex: {width} 1 {round(width * 0.82)}px; max-width: {max(round(width * 1.7), 560)}px",
+        style=f"flex: {width} 1 {basis}; max-width: {max(round(width * 1.7), 560)}px",
     )
 
 

@@ -60,7 +60,7 @@ def _stack(items: tuple[Markup, ...], width: int) -> Block:
             content, height = [label(text_of(item), 3, 13, "strong", "start", width - 6)], 20.0
         elif item.tag == "svg":
             natural, tall = map(float, item.attributes["viewBox"].split()[2:])
-            scale = min(1, width / natural)
+            scale = min(1 if "style" in item.attributes else 2, width / natural)
             place = f"translate({(width - natural * scale) / 2:.0f}) scale({scale:.4f})"
             content, height = [el("g", *item.children, transform=place)], tall * scale
         elif item.tag == "table":

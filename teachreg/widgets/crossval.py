@@ -75,7 +75,10 @@ def sentences(result: Validation, given: bool) -> list[str]:
         else "cut, in order,"
     )
     said = [
-        f"The {result.n:,} rows are {how} into {len(sizes)} folds of {about} rows{'; the first is only for training' * forecast}."
+        (
+            f"The {result.n:,} rows are {how} into {len(sizes)} folds of {about} "
+            f"rows{'; the first is only for training' * forecast}."
+        )
     ]
 
     def listing(row: Any) -> str:
@@ -86,7 +89,8 @@ def sentences(result: Validation, given: bool) -> list[str]:
             f"the {sizes[:k].sum():,} earlier rows" if forecast else f"the other {result.n - sizes[k]:,} rows"
         )
         said.append(
-            f"Fold {brief(str(name))} is held out. Fitted to {trained} and tested on its {sizes[k]:,}, the {metric} is {listing(row)}."
+            f"Fold {brief(str(name))} is held out. Fitted to {trained} and tested on its {sizes[k]:,}, "
+            f"the {metric} is {listing(row)}."
         )
     mean = result.mean
     best = mean.idxmin()
@@ -109,7 +113,7 @@ def deal(result: Validation) -> Markup:
         (len(names) - 0.5, -0.5),
         "position in the data",
         "",
-        420,
+        440,
         270,
         right=52,
         counts=True,
@@ -159,7 +163,7 @@ def plot(result: Validation) -> Markup:
         (0, 1.12 * top),
         "held-out fold",
         result.metric,
-        480,
+        440,
         270,
         right=118,
         x_names=[str(name) for name in table.index],

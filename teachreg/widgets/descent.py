@@ -157,7 +157,11 @@ class GradientDescent(QuizWidget):
             panel(
                 "The next step: θ ← θ − α × ∂J/∂θ", 500, each(lambda run: words.rule(run, self._questions))
             ),
-            panel("The cost surface", 400, by("scaled", (words.ground(row[0].right, plane) for row in runs))),
+            panel(
+                "The cost surface",
+                400,
+                by("scaled", (words.ground(row[0].right, bool(plane)) for row in runs)),
+            ),
         ]
         return Scene(
             title=f"Gradient descent: {design.formula.text}",

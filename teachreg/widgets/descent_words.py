@@ -24,14 +24,18 @@ def narration(run: Run) -> Markup:
     right = run.right
     said = list(_sentences(right, run.end))
     if right.status == "diverged":
-        cause = f"α = {num(right.alpha)} is above the limit of {num(right.limit, 3)}, so every step overshoots by more than the last"
+        cause = (
+            f"α = {num(right.alpha)} is above the limit of {num(right.limit, 3)}, "
+            "so every step overshoots by more than the last"
+        )
         if right.alpha < right.limit:
             cause = f"α = {num(right.alpha)} is too large for batches this small"
         said[-1] = f"descent has diverged, with J at {num(right.path.cost[-1])}: {cause}."
         said[0] = said[0][0].upper() + said[0][1:]
     elif right.status == "running":
         said[-1] = (
-            f"the steps have run out with J at {num(right.path.cost[-1], 5)}, short of its minimum of {num(right.least_cost, 5)}."
+            f"the steps have run out with J at {num(right.path.cost[-1], 5)}, "
+            f"short of its minimum of {num(right.least_cost, 5)}."
         )
     if run.yours is None:
         return by("step", said)
@@ -46,21 +50,33 @@ def _sentences(run: Descent, end: int) -> Iterator[str]:
         (path.slope[1:end] * path.slope[: end - 1]).sum(axis=1) < 0
     ).tolist()  # the gradient has turned round
     rows = "one row" if run.batch_size == 1 else f"{run.batch_size:,} rows"
-    yield f"Descent starts at θ = {vector(path.theta[0])}, where the cost J is {J[0]}; the least that it can be is {minimum}."
+    yield (
+        f"Descent starts at θ = {vector(path.theta[0])}, where the cost J is {J[0]}; "
+        f"the least that it can be is {minimum}."
+    )
     for k in range(1, end):
         change = f"from {J[k - 1]} to {J[k]}"
         if k == run.converged_at:
             yield f"θ has converged. The gradient is all but zero, so J stays at its minimum of {minimum}."
         elif not batch:
-            yield f"θ follows the gradient of {rows} only, and J on all rows {'rises' if costs[k] > costs[k - 1] else 'falls'} {change}."
+            yield (
+                f"θ follows the gradient of {rows} only, "
+                f"and J on all rows {'rises' if costs[k] > costs[k - 1] else 'falls'} {change}."
+            )
         elif costs[k] > costs[k - 1] and run.alpha > run.limit:
-            yield f"α is above the limit, so θ lands higher up the far side of the valley, and J rises {change}."
+            yield (
+                "α is above the limit, so θ lands higher up the far side of the valley, "
+                f"and J rises {change}."
+            )
         elif J[k] == J[k - 1]:
             yield f"J barely moves from {J[k]}, and is {num(max(costs[k] - least, 0), 2)} above its minimum."
         elif back[k - 1]:
             yield f"θ jumps across the valley but lands lower, so J falls {change}."
         elif costs[k] - least > 0.99 * (costs[k - 1] - least):
-            yield f"{'α is so small' if run.alpha < 0.01 * run.limit else 'the valley floor is so flat'} that J only creeps {change}."
+            yield (
+                f"{'α is so small' if run.alpha < 0.01 * run.limit else 'the valley floor is so flat'} that "
+                f"J only creeps {change}."
+            )
         else:
             yield f"θ moves downhill, against the gradient, and J falls {change}."
 
@@ -112,7 +128,7 @@ def rule(run: Run, questions: Sequence[Question]) -> Markup:
             el("td", f"− {num(alpha)} ×"),
             el("td.error", by("step", slopes)),
         ]
-        name = f"{theta(j)} {shortened(name.strip('()').lower() if name == '(Intercept)' else name, 62)}"
+        name = f"{theta(j)} {shortened(name.strip('()').lower() if name == '(Intercept)' else name, 110)}"
         rows.append(
             el(
                 "tr",
@@ -135,10 +151,8 @@ def ground(run: Descent, plane: bool) -> Markup:
         if longer < 1.5
         else f"a {'ravine' if longer > 5 else 'valley'} {num(longer, 2)} times as long as it is wide"
     )
-    if (
-        surface.factor.R.shape[1] - 1 > np.linalg.matrix_rank(surface.stand_ins[0])
-        or longer > 1e7
-        and surface.standardize
+    if surface.factor.R.shape[1] - 1 > np.linalg.matrix_rank(surface.stand_ins[0]) or (
+        longer > 1e7 and surface.standardize
     ):
         shape = (
             "a valley with a level floor: some columns are constant or collinear, so many θ fit equally well"
@@ -157,7 +171,10 @@ def ground(run: Descent, plane: bool) -> Markup:
     batches = "" if run.batch_size == run.n else f" Each step here uses {count(run.batch_size, 'row')}."
     return el(
         "p",
-        f"{units}. J is {shape}. Batch descent converges for α below 2 / λmax = {num(run.limit, 3)}.{batches}",
+        (
+            f"{units}. J is {shape}. Batch descent converges for α below 2 / λmax = "
+            f"{num(run.limit, 3)}.{batches}"
+        ),
     )
 
 

@@ -82,10 +82,16 @@ def sentences(result: Trees, alone: Trees) -> list[str]:
     guesses = list(alone.each(result.train))
     unseen = int((alone.members[0].drawn == 0).sum())
     said = [
-        f"First, one tree alone, grown on {n:,} rows drawn with replacement: some come twice or more, and {unseen:,} never."
+        (
+            f"First, one tree alone, grown on {n:,} rows drawn with replacement: some come twice or more, "
+            f"and {unseen:,} never."
+        )
     ]
     said += [
-        f"Another sample of the same data grows a different tree: its {target} is typically {num(rmse(a, b), 3)} away from the last tree's."
+        (
+            "Another sample of the same data grows a different tree: "
+            f"its {target} is typically {num(rmse(a, b), 3)} away from the last tree's."
+        )
         for a, b in pairwise(guesses)
     ]
     name = next(name for name in ("oob_rmse", "test_rmse") if name in result.errors)
@@ -95,12 +101,18 @@ def sentences(result: Trees, alone: Trees) -> list[str]:
         if result.rate is not None:
             does = f"is fitted to the residuals so far, and {num(result.rate)} of it is added"
         elif result.mtry and result.mtry < features:
-            does = f"grows on its own sample, offered {result.mtry} of the {features} features at each split, and joins the average"
+            does = (
+                f"grows on its own sample, offered {result.mtry} of the {features} features at each split, "
+                "and joins the average"
+            )
         effect = f"the {ERRORS[name][0]} RMSE is {num(now)}"
         if np.isnan(now):
             effect = "no row is out of bag yet"
         elif k and not np.isnan(error[k - 1]) and num(now) != num(error[k - 1]):
-            effect = f"the {ERRORS[name][0]} RMSE {'falls' if now < error[k - 1] else 'rises'} from {num(error[k - 1])} to {num(now)}"
+            effect = (
+                f"the {ERRORS[name][0]} RMSE {'falls' if now < error[k - 1] else 'rises'} from "
+                f"{num(error[k - 1])} to {num(now)}"
+            )
         said.append(
             f"Now the ensemble. Tree 1 {does}; {effect}." if k == 0 else f"Tree {k + 1} {does}; {effect}."
         )

@@ -47,8 +47,8 @@ class FitLine(Widget):
         design = make_design(formula, data)
         if len(design.features) != 1 or design.features[0].levels or not design.formula.intercept:
             raise ValueError(
-                'FitLine draws a straight line with an intercept, so it takes one numeric feature, as in "y ~ x". '
-                "For other models use linear_regression or GradientDescent."
+                "FitLine draws a straight line with an intercept, so it takes one numeric feature, as in "
+                '"y ~ x". For other models use linear_regression or GradientDescent.'
             )
         self._original = _line_through(design)
         super().__init__(step, controls, moved=moved)
@@ -95,7 +95,7 @@ class FitLine(Widget):
         spans = [
             (min(low, v.min()), max(high, v.max())) for (low, high), v in zip(spans, (x, y), strict=True)
         ]
-        chart = Chart(spans[0], spans[1], design.features[0].name, design.target.name, 560, 370)
+        chart = Chart(spans[0], spans[1], design.features[0].name, design.target.name, 440, 310)
         turning = Turning(result, chart)
         # The first few get a square, so the order is shuffled; a moved point is always among them.
         moved = [design.kept[: int(row)].sum() for row in o.moved or ()]
@@ -128,7 +128,7 @@ class FitLine(Widget):
             if "points" in offer
             else chart.dots(x[rows], y[rows], "data.big" if len(rows) <= 80 else "data")
         )
-        squares = f"; squares are drawn for {SQUARES} points" * (len(rows) > SQUARES)
+        squares = f"; {SQUARES} points show squares" * (len(rows) > SQUARES)
         hands = turning.handles() if "line" in offer else []
         tools = [switch("Show the squares", "squares") if "squares" in offer else None]
         if "points" in offer:
@@ -152,6 +152,7 @@ class FitLine(Widget):
                     points,
                     *keys,
                     *hands,
+                    room=540,
                 ),
                 turning.scores(),
             ],
@@ -278,10 +279,16 @@ class Turning:
     def sentences(self, original: LinearModel, moved: int) -> list[str]:
         model, name = self.model, brief(self.model.design.target.name)
         said = [
-            f"The baseline guesses the mean {name}, {num(self.y.mean())}, for every row; its squared errors add up to SST = {num(model.sst)}."
+            (
+                f"The baseline guesses the mean {name}, {num(self.y.mean())}, for every row; "
+                f"its squared errors add up to SST = {num(model.sst)}."
+            )
         ]
         said += [
-            f"Turning the line to a slope of {num(self.slopes[k])} lowers the SSE from {num(self.sse[k - 1])} to {num(self.sse[k])}."
+            (
+                f"Turning the line to a slope of {num(self.slopes[k])} lowers the SSE from "
+                f"{num(self.sse[k - 1])} to {num(self.sse[k])}."
+            )
             for k in range(1, TURNS)
         ]
         if moved:
@@ -292,7 +299,10 @@ class Turning:
             return [*said, f"Moving {count(moved, 'point')} changed the best slope {slopes}, and R² {fits}."]
         return [
             *said,
-            f"No line has a smaller SSE than this one, {num(model.sse)}: it removes {model.r2:z.1%} of the baseline's error, so R² = {fixed(model.r2)}.",
+            (
+                f"No line has a smaller SSE than this one, {num(model.sse)}: "
+                f"it removes {model.r2:z.1%} of the baseline's error, so R² = {fixed(model.r2)}."
+            ),
         ]
 
     def scores(self) -> Markup:
@@ -311,7 +321,7 @@ class Turning:
             (
                 "R²",
                 "1 − SSE / SST",
-                "chosen",
+                "model",
                 value("r2", [r_squared(s, model.sst) for s in self.sse], fixed),
             ),
         ]
@@ -340,11 +350,11 @@ class Turning:
             ),
             el("path.line.chosen", d=f"M{least:.1f} 77v30"),
             label("the least possible", least - 2, 120, "small.chosen", "start"),
-            viewBox="0 0 340 135",
+            viewBox="0 0 320 130",
         )
         return panel(
             "How good is the line?",
-            340,
+            360,
             bars,
             table("The line's scores", heads("measure", "formula", "value"), cells, "even"),
         )

@@ -140,7 +140,7 @@ class TreeGrowth(QuizWidget):
         self._questions = growth.questions
         movable, picking = "threshold" in offer or o.quiz, "observation" in offer
 
-        caption = "The tree. A box shows its node's number, " + (
+        caption: Markup = "The tree. A box shows its node's number, " + (
             "commonest class, rows and errors." if result.design.classes else "mean, rows (n) and deviance."
         )
         lit, ring = [], None
@@ -153,7 +153,10 @@ class TreeGrowth(QuizWidget):
             route = "; ".join(map(diagram.rule, path[max(1, len(path) - 4) :])) or "no question"
             caption = el(
                 "span.yours",
-                f"Your observation is predicted as {brief(diagram.value(leaf))}, in leaf {leaf}: {'… ' * (len(path) > 5)}{route}.",
+                (
+                    f"Your observation is predicted as {brief(diagram.value(leaf))}, in leaf {leaf}: "
+                    f"{'… ' * (len(path) > 5)}{route}."
+                ),
             )
         reasons = [
             during(growth.turn[k], None, diagram.below(k, growth.stop(k)[0], "small.muted"))

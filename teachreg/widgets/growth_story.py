@@ -41,7 +41,7 @@ class Growth:
     def __init__(self, result: DecisionTree, quiz: bool) -> None:
         self.result, self.quiz, self.diagram = result, quiz, Diagram(result)
         design, nodes = result.design, self.diagram.nodes
-        self.views = CutViews(design, self.diagram.formats, 300 if len(design.features) <= 2 else 450)
+        self.views = CutViews(design, self.diagram.formats, 300 if len(design.features) <= 2 else 440)
         self.drawn = thin(design.n, DRAWN)
         self.leaves = [number for number in nodes if 2 * number not in nodes]
         self.scans = self._scan_all()
@@ -142,34 +142,55 @@ class Growth:
             return "no cut", f"no threshold leaves minbucket = {count(rules.minbucket, 'row')} on each side"
         price = rules.cp * self.diagram.nodes[1].deviance
         gain = node.before - min(cuts.after.min(initial=node.before) for cuts in node.cuts)
-        cost = f"the {num(price, 3)} that a split costs (cp = {num(rules.cp)} × the root's {num(self.diagram.nodes[1].deviance)})"
+        cost = (
+            f"the {num(price, 3)} that a split costs (cp = {num(rules.cp)} × the root's "
+            f"{num(self.diagram.nodes[1].deviance)})"
+        )
         if classes:
             return "gain < cp", f"splitting it would not correct more rows than {cost}"
         if gain > price:
             return (
                 "gain < cp",
-                f"its best cut would gain {num(gain, 3)}, but rpart's rule caps that by its parent's gain, below {cost}",
+                (
+                    f"its best cut would gain {num(gain, 3)}, "
+                    f"but rpart's rule caps that by its parent's gain, below {cost}"
+                ),
             )
         return (
             "gain < cp",
-            f"its best cut would remove {num(gain if gain > 1e-10 * node.before else 0, 3)} of deviance, no more than {cost}",
+            (
+                f"its best cut would remove {num(gain if gain > 1e-10 * node.before else 0, 3)} of "
+                f"deviance, no more than {cost}"
+            ),
         )
 
     def _says(self, visit: Visit) -> str:
         diagram, number, node = self.diagram, visit.number, visit.scan
         if visit.asking:
-            return f"Node {number} holds {count(node.n, 'row')}, with {self.views.measure} {num(node.before)}, and is about to split."
+            return (
+                f"Node {number} holds {count(node.n, 'row')}, with {self.views.measure} {num(node.before)}, "
+                "and is about to split."
+            )
         if visit.winner is None:
-            return f"Node {number} stays a leaf that predicts {brief(diagram.value(number))}: {self.stop(number)[1]}."
+            return (
+                f"Node {number} stays a leaf that predicts {brief(diagram.value(number))}: "
+                f"{self.stop(number)[1]}."
+            )
         left, right = (diagram.nodes[child] for child in (2 * number, 2 * number + 1))
         after = node.cuts[visit.winner].after.min()
-        change = f"{self.views.measure} from {num(node.before)} to {num(after if after > 1e-12 * node.before else 0)}"
+        change = (
+            f"{self.views.measure} from {num(node.before)} to "
+            f"{num(after if after > 1e-12 * node.before else 0)}"
+        )
         weak = (
             diagram.nodes[number].deviance - left.deviance - right.deviance
             <= self.result.rules.cp * diagram.nodes[1].deviance
         )
         aside = " Alone it would not pay for itself; the splits below it do." * bool(weak)
-        return f"Node {number} splits on {diagram.rule(2 * number)}, sending {left.n:,} rows left and {right.n:,} right: no other cut lowers the {change.replace(' from', ' more, from')}.{aside}"
+        return (
+            f"Node {number} splits on {diagram.rule(2 * number)}, sending {left.n:,} rows left and "
+            f"{right.n:,} right: no other cut lowers the {change.replace(' from', ' more, from')}.{aside}"
+        )
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -182,7 +203,10 @@ class Growth:
                 f"get {left:,.0f} of the {root.n:,} rows wrong, where the root alone got {root.deviance:,.0f}"
             )
         else:
-            first = f"their mean, {diagram.value(1)}; the squared errors add up to a deviance of {num(root.deviance)}"
+            first = (
+                f"their mean, {diagram.value(1)}; "
+                f"the squared errors add up to a deviance of {num(root.deviance)}"
+            )
             last = f"leave a deviance of {num(left)}, out of the root's {num(root.deviance)}"
         last = last if len(self.leaves) > 1 else "is the root itself"
         return [
@@ -201,12 +225,16 @@ class Growth:
             node.cuts[winner].after.min(),
             self.views.question(winner, node.cuts[winner], node.cuts[winner].best),
         )
-        guesses, first = [], {}
+        guesses: list[Guess] = []
+        first = {}
         for j in visit.open:
             first[j] = len(guesses)
             for k, after in enumerate(node.cuts[j].after.tolist()):
                 right = after - best <= 1e-10 * node.before
-                verdict = f"That leaves a {measure} of {num(after)}, which is {num(after - best, 3)} more than the best cut, {answer}."
+                verdict = (
+                    f"That leaves a {measure} of {num(after)}, "
+                    f"which is {num(after - best, 3)} more than the best cut, {answer}."
+                )
                 verdict = f"No cut leaves a lower {measure} than {num(after)}." if right else verdict
                 guesses.append(Guess(self.views.question(j, node.cuts[j], k), right, after - best, verdict))
         asked = Question(

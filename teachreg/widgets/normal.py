@@ -179,7 +179,10 @@ class Working:
         words = (
             "Singular: there is no inverse"
             if inverse is None
-            else f"Condition number {num(self.work.condition, 2)}: up to {lost:.0f} of {DIGITS} digits can be lost"
+            else (
+                f"Condition number {num(self.work.condition, 2)}: "
+                f"up to {lost:.0f} of {DIGITS} digits can be lost"
+            )
         )
         digits = [el("rect.fill", x=10 + 27 * k, y=28, width=24, height=12, rx=2) for k in range(DIGITS)]
         good = DIGITS - round(lost)
@@ -193,7 +196,10 @@ class Working:
             el("g.pale", *digits),
         ]
         picture = el(
-            "svg", during(INVERSE, None, el("g", *meter), el("g", *waiting)), viewBox=f"0 0 {width} 46"
+            "svg",
+            during(INVERSE, None, el("g", *meter), el("g", *waiting)),
+            viewBox="0 0 440 46",
+            style="max-width: 480px; margin: 0",
         )
         return panel(
             "3. The inverse, (XᵀX)⁻¹",
@@ -233,8 +239,14 @@ class Working:
         size, target = f"{len(self.names)} × {len(self.names)}", brief(result.design.target.name)
         ones = ", the first all ones for the intercept" * result.design.formula.intercept
         said = [
-            f"X has {count(result.n, 'row')} and {count(len(self.names), 'column')}{ones}; y holds each row's {target}.",
-            f"XᵀX sums the products of each pair of columns, so it is only {size}; its last entry is Σ {last}² = {num(work.XtX[-1, -1])}.",
+            (
+                f"X has {count(result.n, 'row')} and {count(len(self.names), 'column')}{ones}; "
+                f"y holds each row's {target}."
+            ),
+            (
+                f"XᵀX sums the products of each pair of columns, so it is only {size}; "
+                f"its last entry is Σ {last}² = {num(work.XtX[-1, -1])}."
+            ),
             f"Xᵀy sums each column times y; its last entry is Σ {last} × {target} = {num(work.Xty[-1])}.",
         ]
         steps = self.descent.converged_at
@@ -246,17 +258,36 @@ class Working:
             )
             return [
                 *said,
-                f"XᵀX has no inverse, because {cause}: its rank is {result.rank}, with {len(self.names)} columns.",
+                (
+                    f"XᵀX has no inverse, because {cause}: its rank is {result.rank}, "
+                    f"with {len(self.names)} columns."
+                ),
                 "With no inverse the formula gives no θ: many different θ fit these rows equally well.",
-                f"R leaves out what is redundant, and descent shares the effect among the columns; the least SSE is {num(self.descent.least_cost * 2 * result.n)} for both.",
+                (
+                    "R leaves out what is redundant, and descent shares the effect among the columns; "
+                    f"the least SSE is {num(self.descent.least_cost * 2 * result.n)} for both."
+                ),
             ]
         shaky = " Its columns are nearly alike, or on very different scales." * (work.condition > 1e10)
-        descent = f"Gradient descent reaches the same answer after {count(steps or 0, 'step')}; the normal equation needs no steps and no α."
+        descent = (
+            f"Gradient descent reaches the same answer after {count(steps or 0, 'step')}; "
+            "the normal equation needs no steps and no α."
+        )
         if steps is None:
-            descent = f"Gradient descent has not got there after {count(len(self.descent.path.cost) - 1, 'step')}: nearly collinear columns make the valley floor almost flat."
+            descent = (
+                "Gradient descent has not got there after "
+                f"{count(len(self.descent.path.cost) - 1, 'step')}: "
+                "nearly collinear columns make the valley floor almost flat."
+            )
         return [
             *said,
-            f"Inverting XᵀX is the risky step: rounding errors can grow by its condition number, {num(work.condition, 2)}.{shaky}",
-            f"Each θ is a row of the inverse times Xᵀy, which gives {last} a coefficient of {num(work.theta[-1], 6)}.",
+            (
+                "Inverting XᵀX is the risky step: rounding errors can grow by its condition number, "
+                f"{num(work.condition, 2)}.{shaky}"
+            ),
+            (
+                "Each θ is a row of the inverse times Xᵀy, "
+                f"which gives {last} a coefficient of {num(work.theta[-1], 6)}."
+            ),
             descent,
         ]

@@ -82,7 +82,7 @@ class TreePruning(Widget):
         caption = el(
             "span",
             "The tree. ",
-            el("span.error", "The outlined node's branch is the weakest, and folds next."),
+            el("span.error", "The weakest branch is outlined, and folds next."),
         )
         readings = by("step", (f"{num(max(row.cp, result.rules.cp), 3)}" for row in trees.rows))
         return Scene(
@@ -92,12 +92,12 @@ class TreePruning(Widget):
             narration=by("step", trees.sentences()),
             panels=[
                 diagram.panel(
-                    during(0, len(trees.rows) - 1, caption, "The root alone"),
+                    caption,
                     until_folded,
                     over=by("step", (el("g", *marks) for marks in weakest)),
                 ),
-                trees.errors(300 if small else 500),
-                trees.table(300 if small else 400),
+                trees.errors(300 if small else 440),
+                trees.table(300 if small else 460),
                 prediction_panel(diagram, thin(result.n, DRAWN), while_leaf) if small else None,
             ],
             tools=[
@@ -134,10 +134,16 @@ class Subtrees:
             text = f"The whole tree has {leaves}; with the root's error counted as 1, it has {errors}."
             if step:
                 tops = self.weakest[step - 1]
-                folded = f"node{'s' * (len(tops) > 1)} {series(map(str, tops), 4)} no longer pay{'s' * (len(tops) == 1)} for {'its' if len(tops) == 1 else 'their'} splits"
+                folded = (
+                    f"node{'s' * (len(tops) > 1)} {series(map(str, tops), 4)} no longer "
+                    f"pay{'s' * (len(tops) == 1)} for {'its' if len(tops) == 1 else 'their'} splits"
+                )
                 text = f"At cp = {num(row.cp, 3)}, {folded}, which leaves {leaves}: {errors}."
             if step == self.chosen:
-                text += " This is the smallest tree within one standard error of the best, so it is the one to choose."
+                text += (
+                    " This is the smallest tree within one standard error of the best, "
+                    "so it is the one to choose."
+                )
             elif step == self.lowest:
                 text += " No tree does better in cross-validation."
             said.append(text)

@@ -166,22 +166,37 @@ class Story:
         verb = "raises" if self.result.score(chosen) > self.result.score(made.current) else "lowers"
         effect = f"{self.move(made, chosen)} {verb} {self.name} from {now} to {self.value(chosen)}"
         if chosen is not best:
-            return f"by your choice, {effect}; the algorithm would {self.move(made, best, '')} ({self.value(best)})."
+            return (
+                f"by your choice, {effect}; the algorithm would {self.move(made, best, '')} "
+                f"({self.value(best)})."
+            )
         if chosen.term in made.model and chosen.p == made.current.p:
-            return f"{self.terms[chosen.term or 0]} is constant or follows from the others, so it goes, and {self.name} stays at {now}."
+            return (
+                f"{self.terms[chosen.term or 0]} is constant or follows from the others, so it goes, "
+                f"and {self.name} stays at {now}."
+            )
         if chosen.term is not None:
-            return f"{effect}, the best of {count(len(made.candidates), 'move')}, so it {'goes' if chosen.term in made.model else 'comes in'}."
+            return (
+                f"{effect}, the best of {count(len(made.candidates), 'move')}, "
+                f"so it {'goes' if chosen.term in made.model else 'comes in'}."
+            )
         if not made.candidates:
             return f"there is no move left to try, so the search stops with {self.name} at {now}."
         nearest = max(made.candidates, key=lambda candidate: candidate.score)
-        return f"no move beats {now}; the nearest is {self.move(made, nearest)}, with {self.value(nearest)}, so the search stops."
+        return (
+            f"no move beats {now}; the nearest is {self.move(made, nearest)}, with {self.value(nearest)}, "
+            "so the search stops."
+        )
 
     def sentences(self) -> list[str]:
         result, first = self.result, self.result.search[0]
         start = f"all {count(len(first.model), 'feature')}" if first.model else "no features, only the mean"
         better = "higher" if self.sign > 0 else "lower"
         said = [
-            f"The search starts with {start}: {self.name} is {self.value(first.current)}, and {better} is better."
+            (
+                f"The search starts with {start}: {self.name} is {self.value(first.current)}, "
+                f"and {better} is better."
+            )
         ]
         said += [f"Round {k}: {self.reason(made)}" for k, made in enumerate(result.search, 1)]
         kept = series(map(brief, result.selected)) or "only the intercept"
@@ -195,7 +210,8 @@ class Story:
             same = set(self.yours.selected) == set(result.selected)
             said[0] += f" Your score gives {fixed(self.scores[first.current], self.decimals)}."
             said[-1] += (
-                f" Your score keeps {'the same' if same else series(map(brief, self.yours.selected)) or 'none'}."
+                " Your score keeps "
+                f"{'the same' if same else series(map(brief, self.yours.selected)) or 'none'}."
             )
         return said
 

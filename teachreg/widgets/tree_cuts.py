@@ -66,7 +66,7 @@ def scan(
         gains = gains[: len(last)] if column.levels else gains[last]
         keep = np.flatnonzero((last + 1 >= minbucket) & (len(rows) - last - 1 >= minbucket))
         if len(keep) > stops:  # evenly along the feature, and the best
-            even = np.searchsorted(x[last[keep]], np.linspace(*x[last[keep[[0, -1]]]], stops))
+            even = np.searchsorted(x[last[keep]], np.linspace(x[last[keep[0]]], x[last[keep[-1]]], stops))
             keep = keep[np.unique(np.append(even, first_best(gains[keep], np.array([len(keep)]))))]
         last = last[keep]
         below = node.residual[:, ranked].cumsum(axis=1)[:, last]

@@ -184,7 +184,10 @@ class Diagram:
 
     def edge(self, number: int) -> str:
         """The path from a node's parent down to it."""
-        return f"M{self.x[number // 2]:.1f} {self.y[number // 2] + self.box[1]}v11H{self.x[number]:.1f}V{self.y[number]}"
+        return (
+            f"M{self.x[number // 2]:.1f} "
+            f"{self.y[number // 2] + self.box[1]}v11H{self.x[number]:.1f}V{self.y[number]}"
+        )
 
     def fork(self, number: int) -> Markup:
         """The question that a node asks, and the branch for each answer."""

@@ -187,7 +187,7 @@ def test_cp_scrubs_and_a_copied_column_has_no_inverse(lab):
     widget = lab.run('w = tr.NormalEquation("mpg ~ weight", cars, step=3); w')
     widget.get_by_label("Extra column").select_option(label="a copy of one")
     said(widget).to_contain_text("has no inverse")
-    lab.until("(w.result.rank, w.result.inverse)", (2, None))
+    lab.until("(w.result.rank, w.result.inverse is None)", (2, True))
 
 
 def test_a_quiz_waits_for_the_guess(lab):
