@@ -1,8 +1,10 @@
 """The base of every widget: options in, a result and its scene out."""
 
+import math
 import os
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -15,6 +17,7 @@ from IPython.core.getipython import get_ipython
 
 from ..data import checks
 from . import export
+from .lifetime import tie_to_cell
 from .scene import Scene
 from .still import still
 
@@ -52,7 +55,7 @@ class Widget(anywidget.AnyWidget):
     _esm, _css = export.SCRIPT, export.STYLE
     _scene = traitlets.Bytes().tag(sync=True)
     _axes = traitlets.Dict().tag(sync=True)
-    step = traitlets.CInt(0).tag(sync=True)
+    step = traitlets.Any(0).tag(sync=True)
     n_steps = traitlets.Int(1, read_only=True)
     error = traitlets.Unicode().tag(sync=True)
     controls = Option()
@@ -66,7 +69,7 @@ class Widget(anywidget.AnyWidget):
         self.result, self.scene = self._prepare(self._options)
         self._commit(vars(self._options))
         self._show()
-        self.step = checks.whole("step", step, -(10**9))
+        self.step = step
         super().__init__()
         self.on_msg(self._hear)
 
@@ -94,15 +97,21 @@ class Widget(anywidget.AnyWidget):
         for name in changes:
             checks.one_of("An option's name", name, vars(self._options))
         options = Options(**vars(self._options) | changes)
-        try:
+        with self._reporting():
             self.result, self.scene = self._prepare(options)
-        except Exception as error:
-            self.error = f"Not changed: {error}"
-            raise
         self._options = options
         with self.hold_sync():
             self._show()
         self._commit(changes)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Show an error in the widget too, since a control or a link has no cell to print it in."""
+        try:
+            yield
+        except Exception as error:
+            self.error = f"Not changed: {error}"
+            raise
 
     def _prepare(self, options: Options) -> tuple[Any, Scene]:
         offer, result = self._offer(options, whole=False), self.compute(options)
@@ -143,8 +152,10 @@ class Widget(anywidget.AnyWidget):
     @traitlets.validate("step")
     def _within_run(self, proposal: Any) -> int:
         """A step past the end is the last one, and −1 counts from the end, as in a list."""
+        with self._reporting():
+            step = checks.whole("step", proposal.value, -math.inf)
         count = self.scene.last_step(self._axes) + 1
-        return max(0, min(proposal.value + count * (proposal.value < 0), count - 1))
+        return max(0, min(step + count * (step < 0), count - 1))
 
     @traitlets.observe("_axes")
     def _follow_axes(self, _: Any) -> None:
@@ -157,10 +168,8 @@ class Widget(anywidget.AnyWidget):
 
     def _hear(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
         """A control in the browser asks for `answer_<ask>`."""
-        try:
+        with suppress(Exception), self._reporting():
             getattr(self, f"answer_{message['ask']}")(message)
-        except Exception as error:
-            self.error = f"Not changed: {error}"
         if "id" in message:
             self.send({"answered": message["id"]})
 
@@ -193,21 +202,28 @@ class Widget(anywidget.AnyWidget):
         return path
 
     def __repr__(self) -> str:
-        return f"{self.scene.title}, on {self.scene.note}: {self.outcome()}"
+        return f"{self.scene.title}, on {self.scene.note}: {self.outcome()}" + f"\n{self.error}" * bool(self.error)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """The live widget, and a still picture for viewers that cannot run it."""
         if os.environ.get("TEACHREG_PAGES"):  # set by `teachreg site`
-            return {"text/plain": repr(self), "text/html": self._embed(self.step)}, {}
+            left_out = sorted(self._offer(self._options).controls & {*self.KERNEL_CONTROLS})
+            bundle = {"text/plain": repr(self), "text/html": self._embed(self.step)}
+            return bundle, {"teachreg": {"left_out": left_out}}
         bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         # A reader who cannot step learns more from the end of a run than from its start.
         poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster
         shown = min([self.step or poster, *self.scene.gates])
         picture, shell = still(self.scene, self._axes | {"step": shown}), get_ipython()
-        if getattr(shell, "parent_header", {}).get("content", {}).get("allow_stdin"):
+        attended = getattr(shell, "parent_header", {}).get("content", {}).get("allow_stdin")
+        if attended:
+            tie_to_cell(self, shell)
             # Someone is waiting, and SVG is ready at once. In an <img> it shows in untrusted notebooks too.
             address = "data:image/svg+xml;base64," + b64encode(picture.encode()).decode()
             bundle["text/html"] = f'<img src="{address}" alt="{escape(repr(self))}">'
-            return bundle, metadata
+            return bundle, metadata | {"teachreg": {}}  # the mark that classroom/saving.py looks for
+        if attended is False and "VOILA_PREHEAT" not in os.environ:
+            # Run by nbconvert or the like, whose page would be blank here unless it could reach three CDNs.
+            del bundle["application/vnd.jupyter.widget-view+json"]
         bundle["image/png"] = b64encode(export.png(picture, 1.5)).decode()
         return bundle, metadata | {"image/png": {"width": 928, "alt": repr(self)}}
