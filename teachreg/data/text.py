@@ -37,7 +37,12 @@ def to_scale(spread: float, digits: int = 3) -> Format:
     """A format for values that differ by about `spread`, however large or small they are themselves."""
     decimals = decimals_for(spread, digits)
     if -4 <= decimals <= 6:
-        return lambda value: fixed(value, max(decimals, 0)) if abs(value) < 1e13 else num(value, digits)
+
+        def write(value: float) -> str:
+            text = fixed(value, max(decimals, 0)) if abs(value) < 1e13 else num(value, digits)
+            return text if max(abs(value), spread) >= 1e4 else text.replace(",", "")  # 1976 may be a year
+
+        return write
     return lambda value: num(round(value, decimals), max(2, decimals + 1 - decimals_for(abs(value), 1)))
 
 

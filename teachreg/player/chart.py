@@ -101,9 +101,10 @@ class Chart:
     def frame(self) -> Element:
         """The grid, the ticks and the names of the axes."""
         x, y = self.x, self.y
-        across = ticks(x.low, x.high, 6, self.counts)
+        across = ticks(x.low, x.high, max(5, int(x.end - x.start) // 40), self.counts)
         widest = max((width_of(text, 10.5) for _, text in across), default=0)
-        across = ticks(x.low, x.high, max(2, int((x.end - x.start) / max(widest + 12, 36))), self.counts)
+        if len(across) > 1:  # long numbers get every second or third tick
+            across = across[:: math.ceil((widest + 6) / (x(across[1][0]) - x(across[0][0])))]
         if self.x_names is not None:
             across = []
         grid = [f"M{x(v):.1f} {y.end}V{y.start}" for v, _ in across]
@@ -128,8 +129,8 @@ class Chart:
         )
 
     def names_below(self, names: Sequence[str]) -> Element:
-        unit = self.x(1) - self.x(0)
-        skip = math.ceil(28 / unit) if names else 1
+        unit = (self.x.end - self.x.start) / (self.x.high - self.x.low)
+        skip = math.ceil(min(28, max((width_of(name, 10.5) for name in names), default=0) + 4) / unit)
         shown = list(enumerate(names))[skip // 2 : len(names) - skip // 2 : skip]
         return el(
             "g",

@@ -87,10 +87,10 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
             _icon(by("playing", ["Play", "Pause"]), "play", play),
             _icon("Next step", "next"),
             _icon("Last step", "last"),
+            _icon("Full screen", "fullscreen"),
         ),
         slider("Step", "step", scene.last, el("span", live("@step", "0000"), " of ", scene.last)),
         menu("Speed", "speed", [f"{factor}×" for factor in SPEEDS]) if speed else None,
-        _icon("Full screen", "fullscreen"),
     )
     narration = el("span", scene.narration, aria_live=by("playing", ["polite", "off"]), aria_atomic="true")
     stage = el(

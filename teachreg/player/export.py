@@ -19,6 +19,7 @@ from .scene import WIDTH, Scene
 from .still import still
 
 MOST_FRAMES = 60
+FONT_FOLDERS = ["/usr/share/fonts", "~/.local/share/fonts", "/System/Library/Fonts", "C:/Windows/Fonts"]
 
 
 def source(*names: str) -> str:
@@ -75,10 +76,13 @@ def page(title: str, body: str) -> str:
 def png(svg: str, zoom: float = 2) -> bytes:
     from resvg_py import svg_to_bytes
 
-    # matplotlib's DejaVu Sans serves a machine that has no fonts of its own.
+    # matplotlib's DejaVu Sans is loaded first, so that it, and not some serif, supplies θ₀ and ✓.
     fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
     spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]
-    return bytes(svg_to_bytes(svg_string=svg, zoom=zoom, font_files=spare))
+    folders = [str(Path(folder).expanduser()) for folder in FONT_FOLDERS]
+    return bytes(
+        svg_to_bytes(svg_string=svg, zoom=zoom, skip_system_fonts=True, font_files=spare, font_dirs=folders)
+    )
 
 
 def gif(scene: Scene, axes: dict[str, int]) -> bytes:

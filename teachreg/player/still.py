@@ -1,6 +1,7 @@
 """The still picture: a scene's markup with one step applied, set as a single SVG."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -57,12 +58,18 @@ def _stack(items: tuple[Markup, ...], width: int) -> Block:
     for item in items:
         content: list[Markup]
         if item.tag == "figcaption":
-            content, height = [label(text_of(item), 3, 13, "strong", "start", width - 6)], 20.0
+            content, height = (
+                [label("".join(map(text_of, _runs(item))), 3, 13, "strong", "start", width - 6)],
+                20.0,
+            )
         elif item.tag == "svg":
             natural, tall = map(float, item.attributes["viewBox"].split()[2:])
-            scale = min(1 if "style" in item.attributes else 2, width / natural)
-            place = f"translate({(width - natural * scale) / 2:.0f}) scale({scale:.4f})"
-            content, height = [el("g", *item.children, transform=place)], tall * scale
+            scale = min(1 if "style" in item.attributes else 2, (width - 6) / natural)
+            box = {"x": (width - natural * scale) / 2, "width": natural * scale, "height": tall * scale}
+            content, height = (
+                [el("svg", *item.children, **box, viewBox=item.attributes["viewBox"])],
+                tall * scale,
+            )
         elif item.tag == "table":
             content, height = _table(item, width - 6)
         elif item.tag == "p":
@@ -98,9 +105,9 @@ def _table(table: Element, width: int) -> Block:
                 )
                 if "chosen" in style:
                     marks.append(el("rect.fill.chosen", x=x, y=y, width=room, height=ROW, opacity=0.12))
-                marks.append(
-                    label(texts[i][j], x + (room - 7 if j else 7), y + 16, style, "end" if j else "start")
-                )
+                look = f"{style}.strong" if "chosen" in style or "fresh" in style else style
+                text = label(None, x + (room - 7 if j else 7), y + 16, look, "end" if j else "start")
+                marks.append(text._replace(children=tuple(_runs(row[j]))))
             x += room
         marks.append(el("path.grid" if i else "path.axis", d=f"M3 {y + ROW}H{x:.0f}"))
     left_out = {"columns": count - len(shown), "rows": len(rows) - MOST_ROWS}
@@ -108,6 +115,23 @@ def _table(table: Element, width: int) -> Block:
     height = ROW * min(len(rows), MOST_ROWS)
     marks.append(label(" ".join(notes), 10, height + 16, "small.muted", "start"))
     return [el("g", *marks, transform=f"scale({scale:.3f})")], (height + 22 * bool(notes)) * scale
+
+
+def _is(markup: Markup, look: str) -> bool:
+    return isinstance(markup, Element) and look in markup.attributes.get("class", "")
+
+
+def _runs(markup: Markup) -> Iterator[Markup]:
+    """The words of a cell or caption, with <small> ones still small, and no hints on what to click."""
+    if not isinstance(markup, Element):
+        yield markup
+    elif markup.tag == "small":
+        yield el(
+            "tspan.small.yours" if _is(markup, "tr-yours") else "tspan.small.muted",
+            text_of(markup).strip(), fill="currentColor", dx=5)
+    elif not _is(markup, "tr-hint"):
+        for child in markup.children:
+            yield from _runs(child)
 
 
 @cache

@@ -202,7 +202,9 @@ class Widget(anywidget.AnyWidget):
         return path
 
     def __repr__(self) -> str:
-        return f"{self.scene.title}, on {self.scene.note}: {self.outcome()}" + f"\n{self.error}" * bool(self.error)
+        return f"{self.scene.title}, on {self.scene.note}: {self.outcome()}" + f"\n{self.error}" * bool(
+            self.error
+        )
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """The live widget, and a still picture for viewers that cannot run it."""

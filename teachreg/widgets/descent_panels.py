@@ -113,12 +113,12 @@ class Contours(View):
             return points if surface.standardize else standard.to_coef(points)
 
         reach = float(np.linalg.norm(standard.minimum)) or float(self.design.y.std())
-        while not np.all(np.abs(self.start - surface.minimum) <= 1.5 * np.ptp(ring(reach), axis=0) / 2):
+        while not np.all(np.abs(self.start - surface.minimum) <= 2 * np.ptp(ring(reach), axis=0) / 2):
             reach *= 1.5  # the axes hold still unless the start is out of sight
-        outer = np.vstack([ring(reach), self.start])
+        outer = np.vstack([ring(1.25 * reach), self.start])
         spans = span(outer[:, 0]), span(outer[:, 1])
         self.chart = chart = Chart(*spans, "θ₀ (intercept)", "θ₁ (slope)", square=surface.standardize)
-        rings = [el("path.wash.data", d=chart.line(*ring(reach * k / 6).T)) for k in range(1, 10)]
+        rings = [el("path.wash.data", d=chart.line(*ring(reach * k / 5).T)) for k in range(1, 10)]
         best, first = chart.places(*np.array([surface.minimum, self.start]).T)
         minimum = el(
             "g.chosen",
@@ -126,16 +126,17 @@ class Contours(View):
             label("minimum", 0, 19, "small.halo"),
             transform=best,
         )
-        pin = el("circle.ring", r=5.5), label("start", 0, -10, "small.halo")
+        pin = el("circle.ring", r=5.5), label("start", -3, 18, "small.halo")
         start = el("g.muted", *pin, transform=first)
         if "start" in self.offer and not self.questions:
             start = el("g.muted", chart.plane("start"), chart.handle("start", "Start", first, *pin))
-        caption = "Contours of J(θ)" + ": click to start there" * (
-            "start" in self.offer and not self.questions
-        )
+        hint = "Click to start there." * ("start" in self.offer and not self.questions)
+        caption = el("span", "Contours of J(θ)", el("span.hint", "\u2002", hint))
+        key = None if self.questions else label("→ downhill", chart.x.end - 4, 22, "small.halo.error", "end")
         return chart.panel(
             caption,
             chart.inside(*rings),
+            key,
             minimum,
             start,
             chart.inside(self.each(), *map(self.guess, self.questions)),
@@ -168,7 +169,7 @@ class Contours(View):
     def guess(self, question: Question) -> Markup:
         places = self.chart.places(*np.array([guess.place for guess in question.guesses]).T)
         mark = el(
-            "g.yours", el("path.fill", d="M0 -6L6 0L0 6L-6 0z"), label("your guess", 0, 18, "small.halo")
+            "g.yours", el("path.fill", d="M0 -6L6 0L0 6L-6 0z"), label("your guess", 0, -11, "small.halo")
         )
         return during(
             question.step + 1,
@@ -180,7 +181,7 @@ class Contours(View):
 class CostCurve(View):
     def panel(self) -> Markup:
         least, first = self.runs[0].right.least_cost, self.runs[0].right.path.cost[0]
-        top = 1.25 * max(first, self.surface.factor.sst / (2 * self.design.n))
+        top = 1.5 * max(first, self.surface.factor.sst / (2 * self.design.n))
         self.chart = chart = Chart((0, self.steps), (0, top), "iteration", "cost J", counts=True)
         key = label(f"minimum {num(least)}", chart.x.end - 4, chart.y(least) - 9, "small.halo.chosen", "end")
         theirs = (
@@ -197,9 +198,16 @@ class CostCurve(View):
                 vertices(len(cost)), len(run.right.path.cost) - 1 if colour == "model" else len(cost) - 1
             )
             curves.append(el(f"path.line.{colour}", d=chart.line(k, cost[np.minimum(k, len(cost) - 1)])))
-        heights = np.maximum(chart.y(run.right.path.cost[: run.end]), chart.y.end).round(1).tolist()
+        heights = chart.y(run.right.path.cost[: run.end]).round(1)
+        off = heights < chart.y.end
+        heights = np.where(off, -99, heights).tolist()
+        at = np.flatnonzero(np.diff(off.astype(int), prepend=-1))
+        above = by("step", ("↑ J is off the chart" * int(off[k]) for k in at), at.tolist())
+        warning = label(above, chart.x.end - 4, 38, "halo.model", "end")
         dot = el("circle.mark.model", r=5, cx=stride(chart.x(1) - chart.x(0)), cy=by("step", heights))
-        return el("g", self.so_far(run, *curves), el("g", dot, transform=f"translate({chart.x.start})"))
+        return el(
+            "g", self.so_far(run, *curves), warning, el("g", dot, transform=f"translate({chart.x.start})")
+        )
 
 
 class Predictions(View):

@@ -68,6 +68,8 @@ def _sentences(run: Descent, end: int) -> Iterator[str]:
                 "α is above the limit, so θ lands higher up the far side of the valley, "
                 f"and J rises {change}."
             )
+        elif J[k] == J[k - 1] and costs[k] > 1.01 * least and run.alpha > 0.01 * run.limit:
+            yield f"θ is stuck on the ravine's floor, which is so flat that J barely moves from {J[k]}."
         elif J[k] == J[k - 1]:
             yield f"J barely moves from {J[k]}, and is {num(max(costs[k] - least, 0), 2)} above its minimum."
         elif back[k - 1]:

@@ -130,13 +130,15 @@ class View:
         self.curve = len(train.features) == 1 and not feature.levels
         self.x, self.y = (feature if self.curve else target).x[self.rows], target.x[self.rows]
         self.across = self.x
-        self.chart = Chart(span(target.x), span(target.x), f"actual {target.name}", "predicted")
+        low, high = span(target.x)
+        heights = low, high + (high - low) / 12  # with room for the key
+        self.chart = Chart(span(target.x), heights, f"actual {target.name}", "predicted")
         if self.curve:
             self.across = np.linspace(feature.x.min(), feature.x.max(), 220)
             self.probe = replace(
                 train, values={train.formula.variables[0]: [replace(feature, x=self.across)]}
             )
-            self.chart = Chart(span(feature.x), span(target.x), feature.name, target.name)
+            self.chart = Chart(span(feature.x), heights, feature.name, target.name)
 
     def moving(
         self, look: str, chart: Chart, x: np.ndarray, frames: Iterable[np.ndarray], first: int = 0
@@ -234,7 +236,7 @@ def errors(result: Trees, alone: Trees) -> Markup:
         for member, guess in zip(alone.members, alone.each(result.train), strict=True)
     ]
     single = float(np.sqrt(np.mean(np.concatenate(missed) ** 2))) if any(map(len, missed)) else float(y.std())
-    top = 1.3 * max(single, table.max().max()) or 1
+    top = 1.4 * max(single, table.max().max()) or 1
     chart = Chart((0, max(len(table), 2)), (0, top), "trees", "RMSE", counts=True)
     curves, keys = [], []
     for k, name in enumerate(table):
@@ -250,18 +252,18 @@ def errors(result: Trees, alone: Trees) -> Markup:
                 f"text.small.halo.{colour}",
                 f"{'- -' if name == 'train_rmse' else '—'} {words}",
                 reading,
-                x=chart.x.end - 106,
-                y=20 + 12 * k,
+                x=chart.x.end - 170,
+                y=32 + 12 * k,
             )
         )
     unit = chart.x(1) - chart.x(0)
     reach = during(ALONE, None, stride(unit, ALONE - 1), 0)
     alone_label = label(
-        f"one tree alone, on unseen rows: {num(single, 3)}",
-        chart.x.end - 2,
-        chart.y(single) + 13,
+        f"- - one tree, on unseen rows {num(single, 3)}",
+        chart.x.end - 170,
+        20,
         "small.halo.baseline",
-        "end",
+        "start",
     )
     return chart.panel(
         "Error as trees are added",

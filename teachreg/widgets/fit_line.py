@@ -128,7 +128,7 @@ class FitLine(Widget):
             if "points" in offer
             else chart.dots(x[rows], y[rows], "data.big" if len(rows) <= 80 else "data")
         )
-        squares = f"; {SQUARES} points show squares" * (len(rows) > SQUARES)
+        squares = f", and the squares of {SQUARES}" if len(rows) > SQUARES else " and their squares"
         hands = turning.handles() if "line" in offer else []
         tools = [switch("Show the squares", "squares") if "squares" in offer else None]
         if "points" in offer:
@@ -145,8 +145,9 @@ class FitLine(Widget):
                 chart.panel(
                     el(
                         "span",
-                        "Drag the line by its rings" if hands else "The line and its residuals",
+                        "Residuals",
                         by("squares", ["", squares]),
+                        el("span.hint", "\u2002Drag the line's rings." * bool(hands)),
                     ),
                     chart.inside(*marks),
                     points,

@@ -141,7 +141,9 @@ class TreeGrowth(QuizWidget):
         movable, picking = "threshold" in offer or o.quiz, "observation" in offer
 
         caption: Markup = "The tree. A box shows its node's number, " + (
-            "commonest class, rows and errors." if result.design.classes else "mean, rows (n) and deviance."
+            "commonest class, rows, errors and class shares."
+            if result.design.classes
+            else "mean, rows (n) and deviance."
         )
         lit, ring = [], None
         if leaf:
@@ -166,9 +168,9 @@ class TreeGrowth(QuizWidget):
             "step",
             [*(diagram.outline(visit.number, "data.glide", follow=True) for visit in visits[:-1]), None],
         )
-        to_come = None if o.quiz else el("path.grid", d="".join(map(diagram.edge, sorted(diagram.nodes)[1:])))
+
         tree = diagram.panel(
-            caption, growth.once_split, to_come, el("g", *lit), el("g", *reasons, ring, current)
+            caption, growth.once_split, diagram.skeleton(), el("g", *lit), el("g", *reasons, ring, current)
         )
 
         marker = el("circle.line.yours", r=6, transform=live("row", "translate(-99 -99)"))
@@ -178,10 +180,11 @@ class TreeGrowth(QuizWidget):
             else None
         )
         points = [growth.backdrops, planes, growth.rows(movable), marker]
+        measure = "impurity (n × Gini)" if result.design.classes else "deviance"
         panels = [
             tree,
             drawing(
-                by("step", (f"Node {v.number}: {views.measure} by threshold" for v in visits)),
+                by("step", (f"Node {v.number}: {measure} by threshold" for v in visits)),
                 views.width,
                 HEIGHT,
                 growth.curves("feature" in offer or o.quiz),

@@ -172,8 +172,9 @@ class Growth:
                 "and is about to split."
             )
         if visit.winner is None:
+            share = f" ({node.mean.max():.0%} of its rows)" if self.result.design.classes else ""
             return (
-                f"Node {number} stays a leaf that predicts {brief(diagram.value(number))}: "
+                f"Node {number} stays a leaf that predicts {brief(diagram.value(number))}{share}: "
                 f"{self.stop(number)[1]}."
             )
         left, right = (diagram.nodes[child] for child in (2 * number, 2 * number + 1))
@@ -188,8 +189,8 @@ class Growth:
         )
         aside = " Alone it would not pay for itself; the splits below it do." * bool(weak)
         return (
-            f"Node {number} splits on {diagram.rule(2 * number)}, sending {left.n:,} rows left and "
-            f"{right.n:,} right: no other cut lowers the {change.replace(' from', ' more, from')}.{aside}"
+            f"Node {number} splits on {diagram.rule(2 * number)}, the cut that most lowers the {change}: "
+            f"{left.n:,} rows go left and {right.n:,} right.{aside}"
         )
 
     @cached_property
@@ -232,7 +233,7 @@ class Growth:
             for k, after in enumerate(node.cuts[j].after.tolist()):
                 right = after - best <= 1e-10 * node.before
                 verdict = (
-                    f"That leaves a {measure} of {num(after)}, "
+                    f"That leaves the {measure} at {num(after)}, "
                     f"which is {num(after - best, 3)} more than the best cut, {answer}."
                 )
                 verdict = f"No cut leaves a lower {measure} than {num(after)}." if right else verdict

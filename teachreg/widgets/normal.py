@@ -109,13 +109,13 @@ class Working:
         return [el("th", shortened(self.names[j], 74), scope="col", title=self.names[j]) for j in self.shown]
 
     def _row(self, i: int, *cells: Markup) -> Markup:
-        return el("tr", el("th", shortened(self.names[i], 74), scope="row", title=self.names[i]), *cells)
+        return el("tr", el("th", shortened(self.names[i], 110), scope="row", title=self.names[i]), *cells)
 
     def _cell(
         self, step: int, value: float | None, look: str = "", digits: int = 4, **about: Markup
     ) -> Markup:
         text = "none" if value is None else num(value, digits)
-        filled = [el(f"td.appear.{style}".strip("."), text, **about) for style in ("chosen", look)]
+        filled = [el(f"td.appear.{style}".strip("."), text, **about) for style in ("fresh", look)]
         return by("step", [el("td.muted", "?"), *filled], [0, step, step + 1])
 
     def data(self, width: int) -> Markup:

@@ -130,7 +130,7 @@ class Stepwise(QuizWidget):
                     story.table(choosing),
                 ),
                 by_round(result, yours),
-                during(last, None, coefficients(result)),
+                *(during(last, None, part) for part in final_model(result)),
             ],
             tools=tools if choosing else (),
             prompt=prompt(self._questions),
@@ -328,7 +328,7 @@ def _curves(
     return el("svg", chart.frame(), *marks, viewBox=f"0 0 {chart.width} {height}")
 
 
-def coefficients(result: Selection) -> Markup:
+def final_model(result: Selection) -> list[Markup]:
     rows = [
         el(
             "tr",
@@ -339,9 +339,11 @@ def coefficients(result: Selection) -> Markup:
         for name, row in result.model.summary().coefficients.iterrows()
     ]
     warning = el("p", "The same rows chose these features, so the p-values look better than they should.")
-    return panel(
-        "The final model",
-        900,
-        table("Coefficients", heads("term", "coefficient", "standard error", "t", "p"), rows, "even"),
-        warning,
+    model, head = result.model, heads("term", "coefficient", "std. error", "t", "p")
+    fit = el(
+        "p", f"R² is {fixed(model.r2)}, and RMSE is {num(model.rmse)} on the rows that it was fitted to."
     )
+    return [
+        panel("The final model", 580, table("Coefficients", head, rows, "wide")),
+        panel("How to read it", 320, fit, warning),
+    ]

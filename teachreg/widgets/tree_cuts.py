@@ -107,7 +107,7 @@ def rows_as_dots(chart: Chart, design: Design, rows: np.ndarray, x: np.ndarray, 
 class CutViews:
     def __init__(self, design: Design, formats: list[Format], width: int) -> None:
         self.design, self.features, self.formats, self.width = design, design.features, formats, width
-        self.measure = "Gini impurity" if design.classes else "deviance"
+        self.measure = "impurity" if design.classes else "deviance"
         self.target = design.target if design.classes else Feature(design.target.name, design.target.x)
         y_names = design.classes or None
         self.charts = [
@@ -125,7 +125,7 @@ class CutViews:
         ]
 
     def question(self, j: int, cuts: Cuts, k: int) -> str:
-        """A cut in words, as "weight < 2,765"."""
+        """A cut in words, as "weight < 2764.5"."""
         feature = self.features[j]
         name = shortened(feature.name, 110)
         if not feature.levels:
@@ -139,7 +139,7 @@ class CutViews:
         """A small chart for each feature, all on one scale: what is left after cutting at each threshold."""
         least = [cuts.after.min(initial=node.before) for cuts in node.cuts]
         shown = sorted(sorted(range(len(least)), key=least.__getitem__)[:MOST_CURVES])
-        across = min(len(shown), math.ceil(math.sqrt(len(shown) * self.width / 330)))
+        across = len(shown) if len(shown) <= 3 else math.ceil(math.sqrt(len(shown)))
         w, h = self.width / across, (HEIGHT - 18) / math.ceil(len(shown) / across)
         low = min(least) if min(least) < node.before * (1 - 1e-9) else node.before - 1
         cells = []
@@ -157,7 +157,7 @@ class CutViews:
                     self.features[j].name,
                     6,
                     14,
-                    f"small.strong.{look}",
+                    f"small{'.strong' * (j == winner)}.{look}",
                     "start",
                     w - 14 - width_of(score, 11),
                 ),
@@ -187,7 +187,11 @@ class CutViews:
                 )
             place = f"translate({i % across * w:.1f} {i // across * h:.1f})"
             cells.append(el("g", *marks, transform=place, data_set=moves(feature=j) if j in open_ else None))
-        key = f"Top line: no split, {num(node.before)}. Lower is better."
+        key = (
+            "The curves appear once you have guessed."
+            if hidden
+            else f"Top line: no split, {num(node.before)}. Lower is better."
+        )
         key += f" Best {len(shown)} of {len(least)}." * (len(shown) < len(least))
         return el("g", *cells, label(key, 4, HEIGHT - 5, "small.muted", "start"))
 
@@ -249,6 +253,6 @@ class CutViews:
         left = (
             [""] * len(cuts.at)
             if hidden
-            else [f": {self.measure.split()[0]} {num(value)}" for value in cuts.after.tolist()]
+            else [f": {self.measure} {num(value)}" for value in cuts.after.tolist()]
         )
         return by("cut", (self.question(j, cuts, k) + text for k, text in enumerate(left)))

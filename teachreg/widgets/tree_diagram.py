@@ -35,7 +35,7 @@ def drawable_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0
 
 
 def threshold_format(x: np.ndarray) -> Format:
-    """Four digits of the feature's range, and a fifth for a midpoint such as 2,764.5."""
+    """Four digits of the feature's range, and a fifth for a midpoint such as 2764.5."""
     extent = float(np.ptp(x))
     short, long, decimals = to_scale(extent, 4), to_scale(extent, 5), decimals_for(extent, 5)
 
@@ -110,7 +110,7 @@ class Diagram:
         ]
 
     def condition(self, number: int) -> tuple[str, str]:
-        """The feature and the test that lead to a node, as ("weight", "≥ 2,765")."""
+        """The feature and the test that lead to a node, as ("weight", "≥ 2764.5")."""
         write = self.formats[self.result.tree.feature[self.result.places[number // 2]]]
         name, sign, value = self.result.condition(number, write)
         return name, f"{sign.replace('>=', '≥')} {value.replace(',', ', ') if sign == '=' else value}"
@@ -192,10 +192,30 @@ class Diagram:
     def fork(self, number: int) -> Markup:
         """The question that a node asks, and the branch for each answer."""
         children = (2 * number, 2 * number + 1)
-        answers = [
-            tag(self.condition(c)[1], self.x[c], self.y[c] - 7, "small", self._room(c)) for c in children
-        ]
-        return el("g", self.below(number, self.condition(children[0])[0], "strong"), *answers)
+        name, tests = self.condition(children[0])[0], {child: self.condition(child)[1] for child in children}
+        for child in children:  # a list of categories that has no room is told by its opposite
+            own, other = tests[child], tests[child ^ 1]
+            if other[0] == "=" and len(other) < len(own) and width_of(own, 10.5) > self._room(child):
+                tests[child] = "≠" + other[1:]
+        answers = [tag(tests[c], self.x[c], self.y[c] - 7, "small", self._room(c)) for c in children]
+        return el(
+            "g",
+            self.below(
+                number, name, "strong" if width_of(name, 12.9) < self._room(number) else "small.strong"
+            ),
+            *answers,
+        )
+
+    def skeleton(self) -> Markup:
+        """Faint places for the nodes that are still to come."""
+        w, h = self.box
+        boxes = "".join(
+            f"M{self.x[k] - w / 2 + 1:.1f} {self.y[k] + 1}h{w - 2:.1f}v{h - 2}h{2 - w:.1f}z"
+            for k in self.nodes
+        )
+        return el(
+            "g", el("path.grid", d="".join(map(self.edge, sorted(self.nodes)[1:]))), el("path.shade", d=boxes)
+        )
 
     def branches(self, number: int) -> Markup:
         return el("path.line.thin.baseline", d=self.edge(2 * number) + self.edge(2 * number + 1))
@@ -222,7 +242,7 @@ class Diagram:
         inner = [number for number in sorted(self.nodes) if 2 * number in self.nodes]
         lines = [show(k, el("g.appear", self.branches(k))) for k in inner]
         boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
-        whole = f"max-width: {min(self.width * 1.3, 445 * self.width / self.height):.0f}px"
+        whole = f"max-width: {min(self.width * 1.3, 535 * self.width / self.height):.0f}px"
         readable = f"min-width: {self.width * 0.86:.0f}px; max-width: {self.width * 1.08:.0f}px"
         sizes = [readable, whole, *(f"width: {self.width * k:.0f}px" for k in (1.5, 2))]
         marks = [behind, *lines, under, self.card(1), *boxes, over]

@@ -128,12 +128,12 @@ def test_stepwise_table_grows_and_follows_a_click(lab, cars):
 def test_tree_threshold_and_observation(lab, cars):
     widget = lab.run('w = tr.TreeGrowth("mpg ~ horsepower + weight", cars, step=1); w')
     reading = widget.locator("figcaption .tr-error")
-    expect(reading).to_contain_text("weight < 2,764.5")
+    expect(reading).to_contain_text("weight < 2764.5")
     drag(lab.page, widget.locator("[data-scrub]"), 50, 0)
     at, shown = re.fullmatch(r"weight < (.*): deviance (.*)", reading.inner_text()).groups()
     rows = cars.dropna()
-    sides = rows.mpg.groupby(rows.weight < float(at.replace(",", "")))
-    assert at != "2,764.5" and shown == num(((rows.mpg - sides.transform("mean")) ** 2).sum())
+    sides = rows.mpg.groupby(rows.weight < float(at))
+    assert at != "2764.5" and shown == num(((rows.mpg - sides.transform("mean")) ** 2).sum())
     widget.get_by_label("Feature").select_option(label="horsepower")
     expect(reading).to_contain_text("horsepower <")
 
@@ -207,7 +207,7 @@ def test_a_quiz_waits_for_the_guess(lab):
     scrubber(widget, "Threshold").fill("30")
     guess = widget.locator("figcaption .tr-error").inner_text()
     press(widget, "This is my guess")
-    expect(widget.locator(".tr-prompt")).to_contain_text("more than the best cut, weight < 2,764.5")
+    expect(widget.locator(".tr-prompt")).to_contain_text("more than the best cut, weight < 2764.5")
     lab.until("list(w.guesses.guess)", [guess])
 
 
