@@ -25,6 +25,10 @@ _HOMES = {
     "TreePruning": "widgets.pruning",
     "CrossValidation": "widgets.crossval",
     "Ensemble": "widgets.ensemble",
+    "exercises": "classroom.exercises",
+    "exercise": "classroom.exercise",
+    "Worksheet": "classroom.worksheet",
+    "source": "classroom.listing",
 }
 __all__ = list(_HOMES)
 

@@ -49,6 +49,24 @@ def links(address: str | None, ref: str | None, hub: str | None) -> None:
         print(path, *urls, sep="\n  ")
 
 
+def assignment(name: str, lessons: list[str], course: str) -> None:
+    """Make an nbgrader assignment from the exercises of some lessons. No file is ever overwritten."""
+    from .classroom.assignment import make_assignment
+
+    print(*make_assignment(name, lessons, Path(course).expanduser()), sep="\n")
+    print(f"Next, in {Path(course).expanduser().resolve()}: nbgrader generate_assignment {name}")
+
+
+def site(folder: str, source: str | None) -> None:
+    """Build the lessons as web pages whose widgets need no kernel. No file of yours is overwritten."""
+    try:
+        from .classroom.site import publish
+    except ModuleNotFoundError as error:
+        raise OSError(f'{error}. Add the extra with pip install ".[teach]" in the project folder.') from None
+
+    publish(Path(folder).expanduser(), Path(source).expanduser() if source else None)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="teachreg", description="Step-through lessons on regression.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -63,12 +81,19 @@ def _parser() -> argparse.ArgumentParser:
     add(lab, usage="teachreg lab [DIR] [JUPYTERLAB OPTIONS]")
     add(lessons).add_argument("folder", metavar="DIR")
     add(fetch)
+    command = add(site)
+    command.add_argument("folder", metavar="DIR")
+    command.add_argument("--from", dest="source", metavar="FOLDER", help="your own or edited notebooks")
     command = add(links)
     command.add_argument(
         "address", nargs="?", metavar="ADDRESS", help="the repository (default: the git remote)"
     )
     command.add_argument("--ref", help="a branch or tag (default: the branch that this one tracks, if any)")
     command.add_argument("--hub", metavar="URL", help="a JupyterHub that has nbgitpuller")
+    command = add(assignment)
+    command.add_argument("name", metavar="NAME", help="the assignment's name, such as week1")
+    command.add_argument("lessons", nargs="+", metavar="LESSON", help="a lesson's number, or a notebook")
+    command.add_argument("--course", default=".", metavar="DIR", help="nbgrader's folder (default: this one)")
     return parser
 
 

@@ -1,0 +1,27 @@
+"""How `pytest --nbval` runs the lessons."""
+
+import pytest
+
+from teachreg.data import datasets
+
+NEEDS = {"datasets.climate()": "climate_change.csv", "datasets.mg()": "mg.csv"}
+
+
+def pytest_configure(config):
+    if not getattr(config.option, "nbval_kernel_name", None):
+        config.option.nbval_current_env = True  # not another environment's kernel that is also called python3
+
+
+def pytest_collectstart(collector):
+    if hasattr(collector, "skip_compare"):
+        collector.skip_compare += ("stderr",)  # a progress bar appears there only when the computer is slow
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Skip a case study whose file is absent, before its kernel could download it."""
+    if item.path.suffix == ".ipynb":
+        code = "".join(cell.source for cell in item.parent.nb.cells if cell.cell_type == "code")
+        for call, name in NEEDS.items():
+            if call in code and not datasets.find(name):
+                pytest.skip(f"{name} is absent: run `teachreg fetch`, or point TEACHREG_DATA at its folder")

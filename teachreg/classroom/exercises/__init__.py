@@ -1,0 +1,31 @@
+"""The course's exercises: a file a lesson, each with a `data(rng)` that draws the student's rows."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from ...data import checks
+from ..exercise import Exercise
+from ..worksheet import Worksheet
+
+LESSONS = [module.name for module in iter_modules(__path__) if not module.name.startswith("_")]
+
+
+def exercises(lesson: str, student: str | int = "guest") -> Worksheet:
+    """A lesson's exercises, with `check`, `hint`, and the `data` that belongs to this student's id."""
+    module = import_module(f"{__name__}.{checks.one_of('lesson', lesson, LESSONS)}")
+    return Worksheet(_listed(lesson), module.data, student)
+
+
+def find(name: str) -> Exercise:
+    for lesson in LESSONS:
+        for exercise in _listed(lesson):
+            if exercise.name == name:
+                return exercise
+    raise ValueError(
+        f"The solution of {name} is not marked. Put it between # BEGIN SOLUTION and # END SOLUTION."
+    )
+
+
+def _listed(lesson: str) -> list[Exercise]:
+    values = vars(import_module(f"{__name__}.{lesson}")).values()
+    return [value for value in values if isinstance(value, Exercise)]

@@ -1,0 +1,31 @@
+"""Random rows and arguments, few and round enough to work through by hand."""
+
+import numpy as np
+import pandas as pd
+
+from ...data import datasets
+
+Array = np.ndarray
+Rng = np.random.Generator
+
+
+def some_cars(rng: Rng, n: int, columns: list[str]) -> pd.DataFrame:
+    return datasets.cars()[columns].dropna().sample(n, random_state=rng)
+
+
+def points(rng: Rng, n: int | None = None) -> tuple[Array, Array]:
+    """Different values of x, in no order, and y scattered about a line."""
+    x = rng.choice(np.arange(1, 60), n or rng.integers(4, 8), replace=False) / 10
+    return x, (rng.uniform(20, 30) + rng.uniform(-3, 3) * x + rng.normal(0, 2, len(x))).round(1)
+
+
+def matrix(rng: Rng) -> tuple[Array, Array]:
+    """X, with a column of ones and then one or two features, and y."""
+    x, y = points(rng)
+    return np.column_stack([np.ones(len(x)), x, rng.normal(0, 2, len(x)).round(1)][: rng.integers(2, 4)]), y
+
+
+def guesses(rng: Rng) -> tuple[Array, Array]:
+    """y, and predictions of it that are no least-squares fit."""
+    y = points(rng)[1]
+    return y, (y + rng.normal(1, 2, len(y))).round(1)

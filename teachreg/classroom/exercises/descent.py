@@ -1,0 +1,124 @@
+"""Gradient descent: the cost, the gradient and one step."""
+
+import numpy as np
+import pandas as pd
+
+import teachreg as tr
+
+from ...algorithms import descent
+from ..exercise import exercise
+from ._draws import Array, Rng, matrix, points, some_cars
+
+
+def data(rng: Rng) -> pd.DataFrame:
+    cars = some_cars(rng, 4, ["weight", "mpg"])
+    return pd.DataFrame({"x": (cars.weight / 1000).round(1), "y": cars.mpg})
+
+
+def _first_step(cars: pd.DataFrame) -> float:
+    return tr.gradient_descent("y ~ x", cars, 0.1, 1, standardize=False).history.theta1.iloc[1]
+
+
+def _problem(rng: Rng) -> tuple[Array, Array, Array]:
+    X, y = matrix(rng)
+    return X, y, np.round(rng.normal(0, 3, X.shape[1:]), 1)
+
+
+def _step(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> Array:
+    theta = np.array([theta0, theta1])
+    return theta - alpha * descent.gradient(np.column_stack([np.ones(len(x)), x]), y, theta)
+
+
+def _in_turn(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> tuple[float, float]:
+    theta0 = _step(x, y, theta0, theta1, alpha)[0]
+    return theta0, _step(x, y, theta0, theta1, alpha)[1]
+
+
+IN_TURN = "You used the new θ₀ to update θ₁. Work out both slopes from the old θ, and then move both."
+UPHILL = "That goes uphill. The error is h − y, and a step subtracts α times the slope."
+NO_MEAN = "The 1/m is missing: take the mean over the rows, not the sum."
+
+
+@exercise(
+    right=_first_step,
+    hints=[
+        "At θ = (0, 0) every prediction h is 0, so each error h − y is −y.",
+        "The slope for θ₁ is the mean of error × x. The new θ₁ is 0 − α × that slope.",
+    ],
+    mistakes={
+        UPHILL: lambda cars: -_first_step(cars),
+        NO_MEAN: lambda cars: _first_step(cars) * len(cars),
+        "That is the new θ₀. For θ₁, multiply each error by its x.": lambda cars: 0.1 * cars.y.mean(),
+        "Multiply the slope by the learning rate, α = 0.1.": lambda cars: _first_step(cars) / 0.1,
+        IN_TURN: lambda cars: _in_turn(cars.x.to_numpy(), cars.y.to_numpy(), 0, 0, 0.1)[1],
+    },
+)
+def new_theta1(my_cars: pd.DataFrame) -> float:
+    error = 0 - my_cars["y"]
+    return 0 - 0.1 * np.mean(error * my_cars["x"])
+
+
+@exercise(
+    inputs=lambda rng: (*points(rng), *rng.normal(0, 3, 2).round(1), rng.choice([0.01, 0.05, 0.1])),
+    right=_step,
+    hints=[
+        "Work out error = theta0 + theta1 * x - y once, before changing anything.",
+        "The slopes are np.mean(error) and np.mean(error * x). Subtract alpha times each.",
+    ],
+    mistakes={
+        IN_TURN: _in_turn,
+        UPHILL: lambda x, y, a, b, alpha: _step(x, y, a, b, -alpha),
+        NO_MEAN: lambda x, y, a, b, alpha: _step(x, y, a, b, alpha * len(x)),
+        "The learning rate is missing: multiply each slope by alpha.": lambda x, y, a, b, alpha: _step(
+            x, y, a, b, 1
+        ),
+    },
+)
+def one_step(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> tuple[float, float]:
+    error = theta0 + theta1 * x - y
+    return theta0 - alpha * np.mean(error), theta1 - alpha * np.mean(error * x)
+
+
+@exercise(
+    inputs=_problem,
+    right=descent.cost,
+    hints=[
+        "X @ theta - y gives every row's error.",
+        "Square the errors, add them up, and divide by (2 * len(y)).",
+    ],
+    mistakes={
+        "The ½ is missing: J divides by 2m.": lambda X, y, t: 2 * descent.cost(X, y, t),
+        "The m is missing: J divides by 2m.": lambda X, y, t: len(y) * descent.cost(X, y, t),
+        "That is the SSE. Divide it by 2m.": lambda X, y, t: 2 * len(y) * descent.cost(X, y, t),
+        "Python reads / 2 * m as halving and then multiplying by m. Write / (2 * m).": lambda X, y, t: (
+            len(y) ** 2 * descent.cost(X, y, t)
+        ),
+        "Square each error before adding them up.": lambda X, y, t: np.sum(X @ t - y) ** 2 / (2 * len(y)),
+    },
+)
+def cost(X: Array, y: Array, theta: Array) -> float:
+    error = X @ theta - y
+    return np.sum(error**2) / (2 * len(y))
+
+
+@exercise(
+    inputs=_problem,
+    right=descent.gradient,
+    hints=[
+        "The slope for θⱼ is the mean of error × column j of X.",
+        "X.T @ error multiplies the errors by every column and adds them up, all at once.",
+    ],
+    mistakes={
+        "The sign is wrong, so descent would climb. The error is h − y.": lambda X, y, t: (
+            -descent.gradient(X, y, t)
+        ),
+        NO_MEAN: lambda X, y, t: len(y) * descent.gradient(X, y, t),
+        "The ½ has gone by now: it cancels the 2 from differentiating the square.": lambda X, y, t: (
+            descent.gradient(X, y, t) / 2
+        ),
+        "There is no 2: the ½ in J cancels it.": lambda X, y, t: 2 * descent.gradient(X, y, t),
+    },
+)
+def gradient(X: Array, y: Array, theta: Array) -> Array:
+    error = X @ theta - y
+    return X.T @ error / len(y)

@@ -1,0 +1,94 @@
+"""Ensembles: the bootstrap, out-of-bag predictions, and a round of boosting."""
+
+import numpy as np
+import pandas as pd
+
+import teachreg as tr
+
+from ...algorithms import ensembles
+from ..exercise import exercise
+from ._draws import Array, Rng, points, some_cars
+
+
+def data(rng: Rng) -> pd.DataFrame:
+    return some_cars(rng, 40, ["mpg", "weight"])
+
+
+def _sample(rng: Rng) -> tuple[Array]:
+    n = rng.integers(6, 13)
+    return (rng.integers(n, size=n),)
+
+
+def _left_out(sample: Array) -> float:
+    return np.mean(np.bincount(sample, minlength=len(sample)) == 0)
+
+
+def _votes(rng: Rng) -> tuple[Array, Array]:
+    return points(rng, 7)[1], rng.permutation([0, 0, 1, 2, *rng.integers(3, size=3)])
+
+
+def _boosted(cars: pd.DataFrame, rate: float = 0.1) -> float:
+    return tr.boosting("mpg ~ weight", cars, trees=1, rate=rate, maxdepth=1).predict(cars).iloc[0]
+
+
+@exercise(
+    inputs=_sample,
+    right=_left_out,
+    hints=[
+        "The sample is as long as the data, so n is len(sample).",
+        "len(np.unique(sample)) counts the rows that were drawn at least once.",
+    ],
+    mistakes={
+        "That is the share that was drawn. Give the share that was not.": lambda sample: (
+            1 - _left_out(sample)
+        ),
+        "That is how many were left out. Divide by n.": lambda sample: _left_out(sample) * len(sample),
+        "That is the share to expect on average. Count this sample's own.": lambda sample: (
+            (1 - 1 / len(sample)) ** len(sample)
+        ),
+    },
+)
+def share_left_out(sample: Array) -> float:
+    return 1 - len(np.unique(sample)) / len(sample)
+
+
+@exercise(
+    inputs=_votes,
+    right=lambda predictions, drawn: [*ensembles.running_mean(iter(predictions), iter(drawn == 0))][-1][0],
+    hints=["Only a tree that never saw the car may vote.", "predictions[drawn == 0] picks out those trees."],
+    mistakes={
+        "That lets every tree vote, even those that trained on this car.": lambda p, drawn: p.mean(),
+        "Those are the trees that did see the car. Use the others.": lambda p, drawn: p[drawn > 0].mean(),
+        "Divide by the number of trees that vote, not by all the trees.": lambda p, drawn: np.mean(
+            p * (drawn == 0)
+        ),
+    },
+)
+def out_of_bag(predictions: Array, drawn: Array) -> float:
+    return predictions[drawn == 0].mean()
+
+
+@exercise(
+    right=_boosted,
+    hints=[
+        'With start as the mean, add a column: my_cars.assign(residual=my_cars["mpg"] - start).',
+        'Fit tr.decision_tree("residual ~ weight", ..., maxdepth=1), and add 0.1 × its prediction to start.',
+    ],
+    mistakes={
+        "You added the whole correction. Shrink it by the rate, 0.1.": lambda cars: _boosted(cars, 1),
+        "That is the correction alone. Add it to the starting mean.": lambda cars: (
+            _boosted(cars) - cars.mpg.mean()
+        ),
+        "Your tree was fitted to mpg. Fit it to the residuals.": lambda cars: (
+            cars.mpg.mean() + 0.1 * _boosted(cars, 1)
+        ),
+        "The sign is wrong: a residual is actual minus predicted.": lambda cars: (
+            2 * cars.mpg.mean() - _boosted(cars)
+        ),
+    },
+)
+def boosted(my_cars: pd.DataFrame) -> float:
+    start = my_cars["mpg"].mean()
+    rows = my_cars.assign(residual=my_cars["mpg"] - start)
+    stump = tr.decision_tree("residual ~ weight", rows, maxdepth=1)
+    return start + 0.1 * stump.predict(rows).iloc[0]

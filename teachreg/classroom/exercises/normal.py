@@ -1,0 +1,72 @@
+"""The normal equation: XᵀX, and solving for θ."""
+
+import numpy as np
+import pandas as pd
+
+import teachreg as tr
+
+from ..exercise import exercise
+from ._draws import Array, Rng, matrix, points, some_cars
+
+
+def data(rng: Rng) -> pd.DataFrame:
+    cars = some_cars(rng, 4, ["weight", "mpg"])
+    return pd.DataFrame({"x": (cars.weight / 1000).round(1), "y": cars.mpg})
+
+
+def _theta(features: Array, y: Array) -> Array:
+    return tr.normal_equation("y ~ .", pd.DataFrame(features).add_prefix("x").assign(y=y)).coef.to_numpy()
+
+
+@exercise(
+    right=lambda cars: tr.normal_equation("y ~ x", cars).XtX.iloc[1, 1],
+    hints=[
+        "Each entry of XᵀX multiplies two columns of X, row by row, and adds up the products.",
+        "The bottom right entry pairs the x column with itself.",
+    ],
+    mistakes={
+        "That is the top left entry: the ones times the ones.": len,
+        "That is the top right entry: the ones times x.": lambda cars: cars.x.sum(),
+        "Square each x first, and then add them up.": lambda cars: cars.x.sum() ** 2,
+        "That is an entry of Xᵀy. XᵀX does not use y.": lambda cars: cars.x @ cars.y,
+    },
+)
+def corner(my_cars: pd.DataFrame) -> float:
+    return np.sum(my_cars["x"] ** 2)
+
+
+@exercise(
+    inputs=matrix,
+    right=lambda X, y: _theta(X[:, 1:], y),
+    hints=["Make X.T @ X and X.T @ y first.", "np.linalg.solve(A, b) finds the θ for which A @ θ equals b."],
+    mistakes={
+        "1 / A and A ** -1 are not the inverse of a matrix. Use np.linalg.solve.": lambda X, y: (
+            1 / (X.T @ X) @ X.T @ y
+        ),
+        "You multiplied by XᵀX. It has to be undone: solve, or use its inverse.": lambda X, y: (
+            X.T @ X @ X.T @ y
+        ),
+        "That is Xᵀy, the right-hand side. Now solve XᵀX θ = Xᵀy.": lambda X, y: X.T @ y,
+    },
+)
+def best_theta(X: Array, y: Array) -> Array:
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+@exercise(
+    inputs=points,
+    right=lambda x, y: _theta(np.column_stack([x, x**2]), y),
+    hints=[
+        "To the normal equation, x² is just another column. X needs three.",
+        "np.column_stack([np.ones(len(x)), x, ...]) puts columns side by side. Then solve as before.",
+    ],
+    mistakes={
+        "The order is reversed. Put the ones first, then x, then x².": lambda x, y: np.polyfit(x, y, 2),
+        "The ones belong in the first column, not the last.": lambda x, y: np.roll(
+            np.polyfit(x, y, 2)[::-1], -1
+        ),
+    },
+)
+def best_parabola(x: Array, y: Array) -> Array:
+    X = np.column_stack([np.ones(len(x)), x, x**2])
+    return np.linalg.solve(X.T @ X, X.T @ y)

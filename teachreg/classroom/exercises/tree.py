@@ -1,0 +1,115 @@
+"""Growing a tree: reading one, the deviance, and the best split."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+import teachreg as tr
+
+from ...algorithms import tree
+from ..exercise import exercise
+from ._draws import Array, Rng, points, some_cars
+
+
+def data(rng: Rng) -> pd.DataFrame:
+    return some_cars(rng, 120, ["mpg", "weight", "year"])
+
+
+def _prediction(cars: pd.DataFrame, maxdepth: int = 30) -> float:
+    car = pd.DataFrame({"weight": [2300], "year": [1980]})
+    return tr.decision_tree("mpg ~ weight + year", cars, maxdepth=maxdepth).predict(car).iloc[0]
+
+
+def _deviance(y: Array) -> float:
+    return tree.describe(y[None], np.arange(len(y)), np.array([len(y)]))[2][0]
+
+
+def _threshold(x: Array, y: Array) -> float:
+    rules = tree.Rules(cp=0, minsplit=2, minbucket=1, maxdepth=1)
+    return tree.grow([tree.Column(x)], y[None], [np.arange(len(x))], rules).threshold[0]
+
+
+def _lowest(x: Array, y: Array, score: Callable[[Array], float]) -> float:
+    cuts = (np.sort(x)[1:] + np.sort(x)[:-1]) / 2
+    return min(cuts, key=lambda cut: score(y[x < cut]) + score(y[x >= cut]))
+
+
+def _unrounded(rng: Rng) -> tuple[Array, Array]:
+    """Points whose y has enough digits that two cuts do not tie."""
+    x, y = points(rng, 9)
+    return x, (y + rng.random(9)).round(4)
+
+
+@exercise(
+    right=_prediction,
+    hints=[
+        'Show your tree with tr.decision_tree("mpg ~ weight + year", my_cars), and start at node 1.',
+        "Go to the child whose rule the car meets, until you reach a *. The last number there is the mean.",
+    ],
+    mistakes={
+        "That is the root's mean. Follow the rules down to a leaf.": lambda cars: _prediction(cars, 0),
+        "You stopped after one question. Go on until a line that ends in *.": lambda cars: _prediction(
+            cars, 1
+        ),
+    },
+)
+def tree_prediction(my_cars: pd.DataFrame) -> float:
+    my_tree = tr.decision_tree("mpg ~ weight + year", my_cars)
+    return my_tree.predict(pd.DataFrame({"weight": [2300], "year": [1980]})).iloc[0]
+
+
+@exercise(
+    inputs=lambda rng: points(rng)[1:],
+    right=_deviance,
+    hints=[
+        "A node predicts y.mean() for all its rows.",
+        "Square each row's distance from that mean, and add up.",
+    ],
+    mistakes={
+        "That is the variance. Deviance is the sum, so that a large node counts for more.": np.var,
+        "Square the distances, rather than taking their absolute values.": lambda y: np.abs(
+            y - y.mean()
+        ).sum(),
+        "Take the mean away from y before squaring.": lambda y: y @ y,
+        "Square each distance before adding them up, or they cancel to zero.": lambda y: 0,
+    },
+)
+def deviance(y: Array) -> float:
+    return np.sum((y - y.mean()) ** 2)
+
+
+@exercise(
+    inputs=_unrounded,
+    right=_threshold,
+    hints=[
+        "With values = np.unique(x), which is sorted, the candidates are (values[:-1] + values[1:]) / 2.",
+        "For a candidate cut, the two sides are y[x < cut] and y[x >= cut]. Add up their deviances.",
+        "Keep the totals in a list. np.argmin(totals) is the position of the lowest.",
+    ],
+    mistakes={
+        "That is the last x on the left. The threshold lies midway to the next one.": lambda x, y: x[
+            x < _threshold(x, y)
+        ].max(),
+        "That is the first x on the right. The threshold lies midway to the one before.": lambda x, y: x[
+            x > _threshold(x, y)
+        ].min(),
+        "You added the sides' variances, which forgets their sizes. Add their deviances.": lambda x, y: (
+            _lowest(x, y, np.var)
+        ),
+        "That is the worst cut. Look for the lowest total deviance.": lambda x, y: _lowest(
+            x, y, lambda side: -len(side) * side.var()
+        ),
+        "That is the lowest deviance. Return the threshold that gives it.": lambda x, y: (
+            _deviance(y[x < _threshold(x, y)]) + _deviance(y[x > _threshold(x, y)])
+        ),
+    },
+)
+def best_threshold(x: Array, y: Array) -> float:
+    values = np.unique(x)
+    cuts = (values[:-1] + values[1:]) / 2
+    totals = []
+    for cut in cuts:
+        sides = y[x < cut], y[x >= cut]
+        totals.append(sum(np.sum((side - side.mean()) ** 2) for side in sides))
+    return cuts[np.argmin(totals)]

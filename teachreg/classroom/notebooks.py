@@ -1,0 +1,116 @@
+"""From a solved notebook to the students' copy, and to the source of an nbgrader assignment.
+
+An exercise is two code cells: the answer, between BEGIN SOLUTION and END SOLUTION comments, and then a cell
+that calls `.check("name", ...)`. They stand under the heading "## Exercises".
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import pairwise
+from typing import Any
+
+from .exercises import find
+
+Notebook = Any  # nbformat's nodes
+Cell = Any
+
+BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
+SOLUTION = re.compile(r"^( *)#+ BEGIN SOLUTION.*?END SOLUTION", re.M | re.S)
+CHECK = re.compile(r"""^\w+\.check\(\s*["'](\w+)["']""", re.M)
+WORKSHEET = re.compile(r"^(\w+) = tr\.(?:exercises|Worksheet)\(", re.M)
+
+
+def exercises_in(notebook: Notebook) -> Iterator[tuple[str, Cell, Cell]]:
+    """Each exercise's name, its answer cell and its check cell."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for answer, check in pairwise(code):
+        if found := CHECK.search(check.source):
+            yield found[1], answer, check
+
+
+def solved_cell(name: str) -> str:
+    """The answer cell of one of the course's exercises."""
+    exercise = find(name)
+    if not exercise.inputs:
+        return f"{BEGIN}\n{exercise.code}\n{END}"
+    head, body = exercise.code.split("\n", 1)
+    return f"{head}\n    {BEGIN}\n{body}\n    {END}"
+
+
+def student_copy(solved: Notebook) -> Notebook:
+    """The notebook with a blank in place of each solution. No blank stops Run All."""
+    notebook = deepcopy(solved)
+    for name, answer, check in exercises_in(notebook):
+        blank = r'\1raise NotImplementedError("write your code in place of this line")'
+        if _is_number(answer):
+            blank = f"{name} = ...  # replace the dots with your answer, or with code that works it out"
+        answer.source = SOLUTION.sub(blank, answer.source)
+        _label(name, answer, check)
+    _refuse_leaks(notebook.cells)
+    return notebook
+
+
+def assignment_source(lesson: Notebook) -> Notebook:
+    """The title, the first code cell and the exercises, solved. The rest would give answers away."""
+    notebook = deepcopy(lesson)
+    section, inside = [], False
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            inside = cell.source.startswith("## Exercises")
+        section += [cell] * inside
+    title, imports = notebook.cells[0], [c for c in notebook.cells if c.cell_type == "code"][:1]
+    title.source = title.source.partition("\n")[0] if title.cell_type == "markdown" else title.source
+    notebook.cells = list({id(cell): cell for cell in [title, *imports, *section]}.values())
+    if not (found := list(exercises_in(notebook))):
+        raise ValueError('It has no exercises under a heading "## Exercises". Choose another lesson.')
+    _refuse_leaks([cell for cell in notebook.cells if all(cell is not answer for _, answer, _ in found)])
+    for name, answer, check in found:
+        if not SOLUTION.search(answer.source):  # a students' copy, which is all that a wheel has
+            answer.source = solved_cell(name)
+        if _is_number(answer):  # nbgrader's blank raises, so give the name a value and let Run All go on
+            answer.source = f"{name} = ...\n{answer.source}"
+            answer.metadata.tags = ["raises-exception"]
+        check.source = re.sub(r"\n# \w+\.hint\(.*", "", check.source)  # nobody can edit a locked cell
+        _label(name, answer, check)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+            if made := WORKSHEET.search(cell.source):
+                cell.source = cell.source[: made.start()] + _withheld(cell.source[made.start() :], made[1])
+                cell.metadata.nbgrader = _metadata(f"{made[1]}-setup", locked=True)
+    return notebook
+
+
+def _withheld(source: str, worksheet: str) -> str:
+    """Turn solutions off, straight after the statement that makes the worksheet."""
+    lines = source.split("\n")
+    lines.insert(ast.parse(source).body[0].end_lineno or 1, f"{worksheet}.solutions = False")
+    return "\n".join(lines)
+
+
+def _is_number(answer: Cell) -> bool:
+    """A function's solution is indented, and a number's is not."""
+    found = SOLUTION.search(answer.source)
+    return bool(found and not found[1])
+
+
+def _label(name: str, answer: Cell, check: Cell) -> None:
+    """Give the two cells nbgrader's metadata, unless the author has: an exercise is worth one point."""
+    answer.metadata.setdefault("nbgrader", _metadata(name, solution=True))
+    check.metadata.setdefault("nbgrader", _metadata(f"{name}-check", grade=True, locked=True, points=1))
+
+
+def _metadata(name: str, **roles: Any) -> dict[str, Any]:
+    none = dict.fromkeys(["grade", "solution", "locked", "task"], False)
+    return {"schema_version": 3, "grade_id": name} | none | roles
+
+
+def _refuse_leaks(cells: list[Cell]) -> None:
+    for cell in cells:
+        if cell.cell_type == "code" and re.search(r"BEGIN SOLUTION|@tr\.exercise\b", cell.source):
+            raise ValueError(
+                f"Students would see the solution in the cell that starts {cell.source[:40]!r}. Define "
+                "exercises in a module, end each solution with END SOLUTION, and check it in the next cell."
+            )

@@ -1,0 +1,86 @@
+"""A lesson's exercises, on one student's own variant of the data."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython.display import display
+
+from ..data import checks
+from .exercise import Cases, Exercise, Verdict
+from .listing import Listing
+
+CALLS = 6  # of a student's function, in one check
+DRAWS = 100
+
+
+class Worksheet:
+    """`data(rng)` draws a student's data. Capitals and outer spaces in the student's id do not matter."""
+
+    def __init__(
+        self,
+        exercises: Sequence[Exercise],
+        data: Callable[[np.random.Generator], Any] | None = None,
+        student: str | int = "guest",
+    ) -> None:
+        self.student = str(student).strip().casefold() or "guest"
+        self.exercises = {exercise.name: exercise for exercise in exercises}
+        self.solutions = True  # an assignment turns them off
+        self._asked: Counter[str] = Counter()
+        numbers = [exercise for exercise in exercises if not exercise.inputs]
+        if numbers and not data:
+            raise TypeError(f"{numbers[0].name} has no inputs, so it needs data: a function of rng.")
+        self._data = self._draw(lambda rng: (data(rng) if data else pd.DataFrame(),), 1, numbers)
+
+    @property
+    def data(self) -> Any:
+        """This student's data. Changing it does not change the right answers."""
+        return self._data[0][0].copy()
+
+    def mark(self, name: str, answer: Any) -> Verdict:
+        exercise = self._find(name)
+        cases = self._draw(exercise.inputs, CALLS, [exercise]) if exercise.inputs else self._data
+        return exercise.mark(answer, cases)
+
+    def check(self, name: str, answer: Any) -> None:
+        """Say whether the answer is right and, if it is not, what went wrong."""
+        verdict = self.mark(name, answer)
+        if verdict.status != "right" and os.getenv("NBGRADER_EXECUTION"):
+            raise AssertionError(verdict.message)  # nbgrader gives full points to a cell that does not raise
+        display(verdict)
+
+    def hint(self, name: str) -> None:
+        """Show one more hint at each call and, after the last, the solution."""
+        exercise = self._find(name)
+        self._asked[name] += 1
+        asked, hints = self._asked[name], exercise.hints
+        for k, hint in enumerate(hints[:asked], 1):
+            print(f"Hint {k} of {len(hints)}: {hint}")
+        if asked < len(hints):
+            print("Run this again for the next hint.")
+        elif not self.solutions:
+            print("There are no more hints.")
+        elif asked == len(hints):
+            print("Run this again for the solution.")
+        else:
+            display(Listing(exercise.code))
+
+    def _find(self, name: str) -> Exercise:
+        return self.exercises[checks.one_of("The exercise's name", name, list(self.exercises))]
+
+    def _draw(self, draw: Callable[..., Any], calls: int, exercises: list[Exercise]) -> Cases:
+        """Draw until no mistake looks like the right answer, or like another mistake."""
+        rng = np.random.default_rng(list(sha256(self.student.encode()).digest()))
+        for _ in range(DRAWS):
+            cases = [draw(rng) for _ in range(calls)]
+            alike = next(filter(None, (exercise.confusion(cases) for exercise in exercises)), None)
+            if not alike:
+                return cases
+        raise ValueError(f"{alike} give the same numbers. Change the mistake, or vary the inputs more.")
+
+    def __repr__(self) -> str:
+        return f"Exercises for {self.student}: {', '.join(self.exercises)}"
