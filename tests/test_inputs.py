@@ -274,6 +274,13 @@ def columns(k, n=3):
     return pd.DataFrame(np.random.default_rng(0).normal(size=(n, k))).add_prefix("v")
 
 
+def test_a_huge_tree_prints_only_its_start():
+    tree = tr.decision_tree("v0 ~ v1 + v2", columns(3, 900), cp=0, minsplit=2)
+    lines = str(tree).splitlines()
+    assert len(lines) == 1_006
+    assert f"and {len(tree.nodes) - 1_000} more nodes" in lines[-1]
+
+
 def categories(k, n):
     return pd.DataFrame({"y": np.arange(n) % 7, "g": [f"c{i % k}" for i in range(n)]})
 

@@ -38,7 +38,7 @@ def positive(name: str, value: Any, high: float = math.inf) -> float:
     return number(name, value, 0, high)
 
 
-def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+def whole(name: str, value: Any, low: float, high: float = math.inf) -> int:
     if not number(name, value, low, high).is_integer():
         raise ValueError(f"{name} must be a whole number, not {value}.")
     return int(value)

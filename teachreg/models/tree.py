@@ -18,6 +18,7 @@ from .folds import assign_folds
 from .result import Result, denoise, progress
 
 MAX_CLASSES = 20
+MAX_PRINTED = 1_000  # nodes
 MAX_SUBSET_LEVELS = 14  # with three classes or more, every subset of a feature's categories is tried
 
 
@@ -210,11 +211,13 @@ class DecisionTree(Result):
         )
 
     def __repr__(self) -> str:
-        nodes, classes = self.nodes, self.design.classes
+        nodes, classes = self.nodes.head(MAX_PRINTED), self.design.classes
         if classes:
-            labels = [classes[k] for k in self.tree.mean[list(self.places.values())].argmax(axis=1)]
+            labels = [
+                classes[k] for k in self.tree.mean.argmax(axis=1)[[self.places[k] for k in nodes.index]]
+            ]
             shares = nodes.iloc[:, -len(classes) :].to_numpy()
-            decimals = max(7, len(r_column(shares.ravel())[0]) - 2)
+            decimals = max(7, len(r_column(np.unique(shares))[0]) - 2)
             shares = np.char.mod(f"%.{decimals}f" if len(classes) < 5 else "%.2g", shares)
             values = [f"{label} ({' '.join(row)})" for label, row in zip(labels, shares, strict=True)]
         else:
@@ -223,10 +226,12 @@ class DecisionTree(Result):
         columns = "loss, yval, (yprob)" if classes else "deviance, yval"
         lines = [dropped if self.n_dropped else f"n= {self.n}", "", f"node), split, n, {columns}"]
         lines += ["      * denotes terminal node", ""]
-        width = len(str(max(self.places)))
+        width = len(str(nodes.index.max()))
         for node, risk, value in zip(nodes.itertuples(), r_column(nodes.deviance), values, strict=True):
             indent, star = "  " * (node.Index.bit_length() - 1), " *" * (node.variable == "<leaf>")
             lines.append(f"{indent}{node.Index:>{width}}) {node.rule} {node.n} {risk} {value}{star}")
+        if more := len(self.nodes) - len(nodes):
+            lines.append(f"… and {count(more, 'more node')}: see .nodes, or prune the tree")
         return "\n".join(lines)
 
     def _repr_html_(self) -> None:
