@@ -1,0 +1,217 @@
+"""Wherever a notebook is opened, a widget shows live or as its still picture."""
+
+import sys
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from nbconvert.nbconvertapp import NbConvertApp
+from nbformat.sign import NotebookNotary
+from playwright.sync_api import expect
+
+from teachreg.classroom import course
+from teachreg.classroom.saving import STATE
+
+from . import harness
+
+# Its first scene is partial, so the learning rate moves only if the rest arrived after the cell ended.
+CALL = 'import teachreg as tr; tr.GradientDescent("mpg ~ weight", tr.datasets.cars())'
+STILL = 'img[alt^="Gradient descent"], img[width="928"]'  # as SVG, or as PNG
+
+
+def assert_live(within):
+    within.get_by_role("slider", name="Learning rate").fill("14")
+    within.get_by_role("button", name="Last step").click()
+    expect(within.locator(".tr-narration")).to_contain_text("diverged")
+
+
+def assert_kernel_answers(within):
+    within.get_by_role("button", name="First step").click()
+    within.locator("rect.tr-plane").click()
+    expect(within.locator(".tr-narration")).to_contain_text("Descent starts")
+    expect(within.locator(".tr-narration")).not_to_contain_text("θ = (0, 0)")
+
+
+def assert_still(within):
+    expect(within.locator(STILL).first).to_be_visible()
+    assert within.locator(STILL).first.evaluate("img => img.decode().then(() => img.naturalWidth)") > 900
+    assert "model not found" not in within.inner_text() and "Loading widget" not in within.inner_text()
+
+
+@pytest.fixture(scope="module")
+def book(new_notebook):
+    book = new_notebook()
+    book.page.evaluate("() => { window.first = jupyterapp.shell.currentWidget; }")
+    yield book
+    book.close()
+
+
+@contextmanager
+def opened(book, path, trusted, kernel=True):
+    """Open another notebook in the same JupyterLab, with a new kernel that has run nothing, or with none."""
+    if trusted:
+        with NotebookNotary(data_dir=harness.private_environment(path.parent)["JUPYTER_DATA_DIR"]) as notary:
+            notary.sign(nbformat.read(path, 4))
+    preference = {} if kernel else {"shouldStart": False, "canStart": False}
+    book.command("docmanager:open", path=path.name, kernelPreference=preference)
+    panel = "jupyterapp.shell.currentWidget"
+    book.page.wait_for_function(
+        f"name => {panel}.context.path === name && {panel}.context.isReady", arg=path.name
+    )
+    assert (
+        book.page.evaluate(f"[...{panel}.model.cells].every(c => c.type !== 'code' || c.trusted)") == trusted
+    )
+    try:
+        yield book.page.locator("#" + book.page.evaluate(f"{panel}.id"))
+    finally:
+        book.page.evaluate(f"async () => {{ await {panel}.sessionContext.shutdown(); {panel}.dispose(); }}")
+        book.page.wait_for_function(f"() => {panel} === first")
+
+
+def save(book, served):
+    context = "jupyterapp.shell.currentWidget.context"
+    path = book.page.evaluate(f"{context}.save().then(() => {context}.path)")
+    return nbformat.read(served / path, 4)
+
+
+def copy(notebook, path):
+    """The notebook under a new name. A changed one has no signature, so it is untrusted."""
+    nbformat.write(
+        nbformat.from_dict(notebook | {"metadata": notebook.metadata | {"title": path.stem}}), path
+    )
+    return path
+
+
+@pytest.fixture(scope="module")
+def saved(book, served):
+    """What a student saved after running one cell four times, with the saving of widgets off and on."""
+    for _ in range(4):
+        expect(book.run(CALL)).to_be_visible()
+    toggle = "@jupyter-widgets/jupyterlab-manager:saveWidgetState"
+    notebooks = {}
+    for name, on in [("without_state", False), ("with_state", True)]:
+        book.command(toggle)
+        book.page.wait_for_function(f"() => jupyterapp.commands.isToggled('{toggle}') === {str(on).lower()}")
+        notebooks[name] = save(book, served)
+    return notebooks
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return nbformat.read(next(course.lessons_folder().glob("*descent*.ipynb")), 4)
+
+
+def test_only_the_last_run_of_a_cell_is_saved(saved):
+    states = saved["with_state"].metadata.widgets[STATE].state.values()
+    assert [state.model_name for state in states].count("AnyModel") == 1
+    assert "widgets" not in saved["without_state"].metadata
+
+
+def test_a_cell_run_again_frees_its_widget_unless_it_is_held_or_shown_elsewhere(book, saved):
+    book.run("import gc, weakref; made = []")
+    make = "tr.Stepwise('mpg ~ .', cars)"
+    book.run(f"made.append(weakref.ref(w := {make})); w")
+    book.run(f"held = w; del w; made.append(weakref.ref(w := {make})); w")
+    book.run(f"made.append(weakref.ref(w := {make})); w")
+    book.command("notebook:insert-cell-below")
+    below = book.run("w")
+    book.command("notebook:move-cursor-up")
+    for _ in range(4):  # IPython keeps the last three results
+        book.run(f"w = {make}; w")
+    assert book.value("(gc.collect(), [ref() is not None for ref in made])[1]") == [True, False, True]
+    book.run("held").get_by_role("button", name="Next step").click()
+    book.until("held.step", 1)
+    book.command("notebook:move-cursor-down")
+    below.get_by_role("button", name="Next step").click()
+    book.until("made[2]().step", 1)
+
+
+def test_a_saved_notebook_steps_and_after_another_save_has_its_picture(book, saved, served):
+    with opened(book, copy(saved["with_state"], served / "reopened.ipynb"), trusted=True) as panel:
+        assert_live(panel)
+        again = save(book, served)
+    with opened(book, copy(again, served / "saved_again.ipynb"), trusted=True) as panel:
+        assert_still(panel)
+
+
+@pytest.mark.parametrize(
+    ("kind", "trusted", "kernel"),
+    [
+        ("with_state", False, False),
+        ("without_state", True, True),
+        ("without_state", True, False),
+        ("without_state", False, False),
+    ],
+)
+def test_a_saved_notebook_that_cannot_step_has_its_picture(book, saved, served, kind, trusted, kernel):
+    with opened(
+        book, copy(saved[kind], served / f"{kind}_{trusted}_{kernel}.ipynb"), trusted, kernel
+    ) as panel:
+        assert_still(panel)
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+def test_a_lesson_has_its_pictures_before_it_is_run(book, lesson, served, trusted):
+    with opened(book, copy(lesson, served / f"lesson_{trusted}.ipynb"), trusted) as panel:
+        assert_still(panel)
+
+
+def test_notebook_7(browser, served, address):
+    harness.write_notebook(served / "seven.ipynb", "")
+    book = harness.Notebook(browser.new_page(), address("notebooks/seven.ipynb"))
+    widget = book.run(CALL)
+    assert_live(widget)
+    book.command("docmanager:save")
+    book.page.reload()  # the running kernel is asked for its widgets
+    assert_kernel_answers(book.page.locator(".tr-root"))
+    book.close()
+
+
+def test_voila(browser, tmp_path):
+    harness.write_notebook(tmp_path / "page.ipynb", CALL)
+    port = harness.free_port()
+    command = [
+        sys.executable,
+        "-m",
+        "voila",
+        "page.ipynb",
+        "--no-browser",
+        "--Voila.ip=127.0.0.1",
+        f"--port={port}",
+    ]
+    with harness.serving(command, tmp_path, port), browser.new_page() as page:
+        page.goto(f"http://127.0.0.1:{port}/", timeout=120_000)
+        assert_live(page.locator(".tr-root"))
+        assert_kernel_answers(page.locator(".tr-root"))
+
+
+@pytest.fixture
+def converted(browser, tmp_path, monkeypatch):
+    """The page that `jupyter nbconvert --to html` makes of a notebook."""
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path))
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    page = browser.new_page()
+
+    def convert(notebook, *options):
+        path, app = copy(notebook, tmp_path / "page.ipynb"), NbConvertApp()
+        app.initialize(["--to", "html", *options, str(path)])
+        app.start()
+        page.goto(path.with_suffix(".html").as_uri())
+        return page.locator("body")
+
+    yield convert
+    page.close()
+
+
+def test_nbconvert_of_a_lesson(converted, lesson):
+    assert_still(converted(lesson))
+
+
+def test_nbconvert_of_a_saved_notebook(converted, saved):
+    assert_still(converted(saved["without_state"]))
+    # With the state left in, nbconvert's page needs three CDNs.
+    assert_still(converted(saved["with_state"], "--ClearMetadataPreprocessor.enabled=True"))
+
+
+def test_nbconvert_execute(converted):
+    assert_still(converted(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CALL)]), "--execute"))
