@@ -181,6 +181,13 @@ def test_thinning_is_stated_and_numbers_use_every_row():
     assert f"SST = {5000 * frame.y.var(ddof=0):,.0f}" in said(widget, 0)
 
 
+def test_dates_read_as_dates():
+    frame = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=60), "y": np.arange(60) // 31 * 1.0})
+    widget = tr.TreeGrowth("y ~ day", frame)
+    assert "splits on day < 2020-02-01" in said(widget, 1)
+    assert any(text.startswith("2020-01-") for text in shown(tr.FitLine("y ~ day", frame), 0))
+
+
 def test_controls_lists_what_is_left_in(cars):
     def offered(**options):
         scene = gzip.decompress(tr.GradientDescent("mpg ~ weight", cars, **options)._scene).decode()

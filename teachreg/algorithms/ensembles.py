@@ -6,7 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from .tree import Column, Rules, Tree, grow
+from .nodes import Column
+from .tree import Rules, Tree, grow
 
 
 @dataclass(frozen=True)

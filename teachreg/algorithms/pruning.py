@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .tree import Column, Tree
+from .nodes import Column
+from .tree import Tree
 
 
 def left_and_right(tree: Tree) -> np.ndarray:

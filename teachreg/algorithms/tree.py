@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .split import TIE, Column, Nodes, cut_category, cut_number
+from .nodes import Column, Nodes, describe
+from .split import TIE, cut_number
+from .split_categories import cut_category
 
 
 @dataclass(frozen=True)
@@ -90,18 +92,6 @@ def grow(
         rows = np.sort(child << 32 | rows[going]) & (2**32 - 1)  # regroup the rows by child
         n, worth = np.bincount(child), np.repeat(worth[split] - price, 2)
     return Tree(*(np.concatenate([vars(level)[name] for level in levels]) for name in vars(levels[0])))
-
-
-def describe(Y: np.ndarray, rows: np.ndarray, n: np.ndarray) -> tuple[Nodes, np.ndarray, np.ndarray]:
-    """Gather nodes of n rows each, with their means and risks."""
-    start, y = np.cumsum(n) - n, Y.take(rows, axis=1)
-    shifted = y - np.repeat(y[:, start], n, axis=1)  # keeps the digits of large values, and equal ones equal
-    offset = np.add.reduceat(shifted, start, axis=1) / n
-    residual = shifted - np.repeat(offset, n, axis=1)
-    if len(Y) == 1:
-        return Nodes(rows, n, residual), y[:, start] + offset, np.add.reduceat(residual[0] ** 2, start)
-    count = np.add.reduceat(y, start, axis=1)
-    return Nodes(rows, n, residual), count / n, n - count.max(axis=0)
 
 
 def best_splits(

@@ -11,6 +11,7 @@ from .checks import MAX_ROWS, at_most, listed
 Values = Any  # a float array, a bool array or a pd.Categorical
 
 MANY = 5_000  # different texts in a column
+DATES = ("datetime64", "datetime", "date", "period")  # as pandas names them
 NUMBER = re.compile(r"[<>~]?[-+−(]?[$€£¥￥]?\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*[%$€£¥)]?")
 UNIT = re.compile(r"[-+−]?\d[\d.,]*\s*(\D+\d?)")
 ID_NAME = re.compile(
@@ -63,7 +64,7 @@ def values_of(column: pd.Series) -> Values:
         return column.to_numpy(bool)
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "empty"):
         return np.array(column.to_numpy(float))
-    if kind in ("datetime64", "datetime", "date", "period"):
+    if kind in DATES:
         moments = pd.PeriodIndex(column).to_timestamp() if kind == "period" else column
         since = pd.to_datetime(moments, utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
         return np.asarray(since / pd.Timedelta(days=1).as_unit("s"), float)

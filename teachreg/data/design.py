@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .checks import MAX_CATEGORIES, MAX_CELLS, MAX_FEATURES, at_most, check_size, listed, suggestion
-from .columns import as_categories, as_frame, present, quoted, refuse_identifier
+from .columns import DATES, as_categories, as_frame, present, quoted, refuse_identifier
 from .formula import FEWER, Formula, Term, Variable, parse, term_name
 from .transforms import evaluate
 
@@ -27,6 +27,7 @@ class Feature:
     x: np.ndarray
     levels: tuple[Any, ...] = ()
     ordered: bool = False
+    dated: bool = False  # x counts days since 1970
 
     @cached_property
     def labels(self) -> list[str]:
@@ -248,4 +249,5 @@ def _numeric(
         )
     check_size(variable.name, size if training else max(size, 1))
     several = table.shape[1] > 1
-    return [Feature(variable.name + str(j + 1) * several, column) for j, column in enumerate(table.T)]
+    dated = variable.code == "_0" and pd.api.types.infer_dtype(frame[variable.name]) in DATES
+    return [Feature(variable.name + str(j + 1) * several, x, dated=dated) for j, x in enumerate(table.T)]

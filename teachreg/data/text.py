@@ -46,6 +46,12 @@ def to_scale(spread: float, digits: int = 3) -> Format:
     return lambda value: num(round(value, decimals), max(2, decimals + 1 - decimals_for(abs(value), 1)))
 
 
+def dates(spread: float) -> Format:
+    """A format for days since 1970 that differ by about `spread` days."""
+    unit = "m" if spread < 5 else "D"
+    return lambda days: str(np.datetime64(round(days * 86_400), "s").astype(f"M8[{unit}]")).replace("T", " ")
+
+
 def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
@@ -64,4 +70,5 @@ def r_column(values: Iterable[float], digits: int = 7) -> list[str]:
     texts = [f"{value:.{decimals}f}" for value in rounded]
     if max(map(len, texts)) > digits + 5 + (min(rounded) < 0):
         texts = [f"{value:.{digits - 1}e}" for value in rounded]
-    return [text.rjust(max(map(len, texts))) for text in texts]
+    width = max(map(len, texts))
+    return [text.rjust(width) for text in texts]

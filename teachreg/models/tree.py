@@ -10,7 +10,8 @@ import pandas as pd
 
 from ..algorithms import pruning
 from ..algorithms.crossval import hold_out
-from ..algorithms.tree import Column, Rules, Tree, grow
+from ..algorithms.nodes import Column
+from ..algorithms.tree import Rules, Tree, grow
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, r_column

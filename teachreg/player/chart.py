@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.text import to_scale
+from ..data.text import dates, to_scale
 from .lettering import label, width_of
 from .markup import Element, Markup, el, live
 from .scene import panel
@@ -56,11 +56,13 @@ class Scale:
         return [float(value) for value in (self.start, self.end, self.low, self.high)]
 
 
-def ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple[float, str]]:
+def ticks(
+    low: float, high: float, most: int, whole: bool = False, dated: bool = False
+) -> list[tuple[float, str]]:
     """At most about `most` round values and their labels."""
     power = 10.0 ** math.floor(math.log10((high - low) / most))
     gap = max(next(power * k for k in (1, 2, 5, 10) if (high - low) / (power * k) <= most), whole)
-    write = to_scale(gap * 1.001, 1)
+    write = dates(high - low) if dated else to_scale(gap * 1.001, 1)
     return [(k * gap, write(k * gap)) for k in range(math.ceil(low / gap), math.floor(high / gap) + 1)]
 
 
@@ -76,12 +78,14 @@ class Chart:
     counts: bool = False  # x takes whole numbers only
     x_names: Sequence[str] | None = None  # names at 0, 1, 2, ... in place of numbers
     y_names: Sequence[str] | None = None
+    x_dated: bool = False  # the values are days since 1970
+    y_dated: bool = False
     square: bool = False  # widen x so that a unit is as long as y's
 
     @cached_property
     def _y_ticks(self) -> Sequence[tuple[float, str]]:
         if self.y_names is None:
-            return ticks(*self.y_span, max(3, self.height // 34))
+            return ticks(*self.y_span, max(3, self.height // 34), dated=self.y_dated)
         return list(enumerate(self.y_names))[:: math.ceil(len(self.y_names) * 13 / (self.height - 48)) or 1]
 
     @cached_property
@@ -101,7 +105,7 @@ class Chart:
     def frame(self) -> Element:
         """The grid, the ticks and the names of the axes."""
         x, y = self.x, self.y
-        across = ticks(x.low, x.high, max(5, int(x.end - x.start) // 40), self.counts)
+        across = ticks(x.low, x.high, max(5, int(x.end - x.start) // 40), self.counts, self.x_dated)
         widest = max((width_of(text, 10.5) for _, text in across), default=0)
         if len(across) > 1:  # long numbers get every second or third tick
             across = across[:: math.ceil((widest + 6) / (x(across[1][0]) - x(across[0][0])))]
@@ -109,7 +113,7 @@ class Chart:
             across = []
         grid = [f"M{x(v):.1f} {y.end}V{y.start}" for v, _ in across]
         grid += [f"M{x.start} {y(v):.1f}H{x.end}" for v, _ in self._y_ticks]
-        across = [(v, text) for v, text in across if x(v) + width_of(text, 10.5) / 2 < self.width]
+        across = [(v, text) for v, text in across if width_of(text, 10.5) / 2 < min(x(v), self.width - x(v))]
         return el(
             "g",
             el("path.grid", d="".join(grid)),

@@ -3,7 +3,7 @@
 import math
 import os
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from html import escape
@@ -22,6 +22,16 @@ from .scene import Scene
 from .still import still
 
 Options = SimpleNamespace
+
+
+def after_cell(shell: Any, work: Callable[[], None]) -> None:
+    """Do `work` once, when the kernel finishes the running cell or message."""
+
+    def once() -> None:
+        shell.events.unregister("post_execute", once)
+        work()
+
+    shell.events.register("post_execute", once)
 
 
 class Option(traitlets.Any):
@@ -135,11 +145,10 @@ class Widget(anywidget.AnyWidget):
         self.error = self.fault()
         self._count_steps()
         if self.scene.partial and (shell := get_ipython()):
-            shell.events.register("post_execute", self._complete)
+            after_cell(shell, self._complete)
 
     def _complete(self) -> None:
         """Send the rest of the scene, now that the first picture is on its way."""
-        get_ipython().events.unregister("post_execute", self._complete)  # type: ignore[union-attr]
         if self.scene.partial and self.comm:
             offer = self._offer(self._options)
             self.scene = self.draw(self.result, self._options, offer)

@@ -75,7 +75,9 @@ class DataLine(View):
         self.ends = np.array([[1, 1], span(x)])
         # The first line is in the picture, unless it is so far off that the data would shrink to a streak.
         near = [0] if abs(y.mean()) < 3 * np.ptp(y) else []
-        self.chart = chart = Chart(span(x), span(y, *near), design.names[1], design.target.name)
+        self.chart = chart = Chart(
+            span(x), span(y, *near), design.names[1], design.target.name, x_dated=design.features[0].dated
+        )
         best = chart.line(self.ends[1], self.surface.to_coef(self.surface.minimum) @ self.ends)
         marks = chart.inside(chart.dots(x[rows], y[rows]), el("path.line.dashed.chosen", d=best), self.each())
         key = label("- - least squares", chart.x.end - 4, chart.y.end + 12, "small.halo.chosen", "end")

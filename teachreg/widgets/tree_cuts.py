@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..algorithms.split import first_best, scan_categories, scan_numbers
-from ..algorithms.tree import Column, describe
+from ..algorithms.nodes import Column, describe
+from ..algorithms.split import first_best, scan_numbers
+from ..algorithms.split_categories import scan_categories
 from ..data.design import Design, Feature
 from ..data.text import Format, num
 from ..player.chart import Chart, Scale, span, thin
@@ -120,6 +121,7 @@ class CutViews:
                 HEIGHT,
                 x_names=[] if f.levels else None,
                 y_names=y_names,
+                x_dated=f.dated,
             )
             for f in self.features
         ]

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..algorithms.tree import Rules
 from ..data.checks import at_most
-from ..data.design import Design
-from ..data.text import Format, decimals_for, num, to_scale
+from ..data.design import Design, Feature
+from ..data.text import Format, dates, decimals_for, num, to_scale
 from ..models.tree import DecisionTree, fit_tree
 from ..player.controls import menu
 from ..player.lettering import brief, label, tag, width_of
@@ -34,9 +34,12 @@ def drawable_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0
     return tree if folds is None else fit_tree(design, rules, folds, seed)
 
 
-def threshold_format(x: np.ndarray) -> Format:
+def threshold_format(feature: Feature) -> Format:
     """Four digits of the feature's range, and a fifth for a midpoint such as 2764.5."""
-    extent = float(np.ptp(x))
+    extent = float(np.ptp(feature.x))
+    if feature.dated:  # whole days below a cut at noon are those before the next day
+        whole_days = extent >= 5
+        return lambda days: dates(extent)(np.ceil(days) if whole_days else days)
     short, long, decimals = to_scale(extent, 4), to_scale(extent, 5), decimals_for(extent, 5)
 
     def write(value: float) -> str:
@@ -74,7 +77,7 @@ class Diagram:
     def __init__(self, result: DecisionTree, width: int = 900) -> None:
         self.result, self.design, self.panel_width = result, result.design, width
         self.nodes: dict[int, Any] = {node.Index: node for node in result.nodes.itertuples()}
-        self.formats = [threshold_format(feature.x) for feature in self.design.features]
+        self.formats = [threshold_format(feature) for feature in self.design.features]
         self.write_value = to_scale(float(self.design.target.x.std()) or abs(self.design.target.x[0]), 3)
         column = columns_of(list(self.nodes))
         across = max(column.values()) + 1

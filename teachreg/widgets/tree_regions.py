@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from itertools import product
+from typing import Any
 
 import numpy as np
 
-from ..algorithms.tree import Column
+from ..algorithms.nodes import Column
 from ..player.chart import Chart, span
 from ..player.lettering import label, width_of
 from ..player.markup import Markup, el
@@ -46,8 +47,9 @@ def prediction_panel(
     across, up = features[0], features[1] if len(features) > 1 else design.target
     flat = len(features) == 1 and not design.classes
     y_span = span(up.x) if flat else axis_of(up)
-    names = {"x_names": across.labels or None, "y_names": None if flat else up.labels or None}
-    chart = Chart(axis_of(across), y_span, across.name, up.name, width, **names)  # type: ignore[arg-type]
+    axes: dict[str, Any] = {"x_names": across.labels or None, "y_names": None if flat else up.labels or None}
+    axes |= {"x_dated": across.dated, "y_dated": up.dated}
+    chart = Chart(axis_of(across), y_span, across.name, up.name, width, **axes)
     cells, values = [], []
     for number, region in regions(diagram).items():
         boxes = [

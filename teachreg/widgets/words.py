@@ -13,4 +13,5 @@ def theta(j: int) -> str:
 def note(design: Design, drawn: int | None = None) -> str:
     """The rows that every number comes from, and how many of them are drawn."""
     thinned = f"; at most {drawn:,} are drawn, all are used" if drawn is not None and drawn < design.n else ""
-    return rows_used(design.n, design.n_dropped) + thinned
+    dated = "; dates count in days" * any(feature.dated for feature in design.features)
+    return rows_used(design.n, design.n_dropped) + thinned + dated
