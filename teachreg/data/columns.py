@@ -118,7 +118,7 @@ def refuse_identifier(name: str, values: Values) -> None:
     """Stop at a column that tells rows apart rather than describing them."""
     n = len(values)
     if isinstance(values, pd.Categorical):
-        distinct = np.count_nonzero(np.bincount(values.codes))
+        distinct = int(np.count_nonzero(np.bincount(values.codes)))
         identifies = n > 3 and distinct > (0.5 if n > 40 else 0.9) * n
     else:
         identifies = bool(ID_NAME.fullmatch(name)) and n > 3 and (values % 1 == 0).all()

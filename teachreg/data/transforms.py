@@ -36,6 +36,10 @@ def _comparison(sign: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return compare
 
 
+def _log(x: Any, base: float = np.e) -> np.ndarray:
+    return np.log(_numbers(x)) / np.log(base)
+
+
 def _poly(x: Any, degree: int = 1, raw: bool = False, *, state: dict) -> np.ndarray:
     from formulaic.transforms import poly
 
@@ -85,7 +89,7 @@ CATEGORICAL = dict.fromkeys(["factor", "as.factor", "C"], as_categories)
 ELEMENTWISE = ["exp", "sqrt", "abs", "log2", "log10", "log1p", "sin", "cos", "tan", "floor"]
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "I": lambda x: x,
-    "log": lambda x, base=np.e: np.log(_numbers(x)) / np.log(base),
+    "log": _log,
     "pmin": _maths(np.minimum, 2),
     "pmax": _maths(np.maximum, 2),
     **{name: _maths(getattr(np, name)) for name in ELEMENTWISE},

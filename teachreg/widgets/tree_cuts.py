@@ -110,6 +110,7 @@ class CutViews:
         self.design, self.features, self.formats, self.width = design, design.features, formats, width
         self.measure = "impurity" if design.classes else "deviance"
         self.target = design.target if design.classes else Feature(design.target.name, design.target.x)
+        self.names = [shortened(feature.name, 110) for feature in self.features]
         y_names = design.classes or None
         self.charts = [
             Chart(
@@ -129,9 +130,9 @@ class CutViews:
     def question(self, j: int, cuts: Cuts, k: int) -> str:
         """A cut in words, as "weight < 2764.5"."""
         feature = self.features[j]
-        name = shortened(feature.name, 110)
+        name = self.names[j]
         if not feature.levels:
-            return f"{name} < {self.formats[j](cuts.at[k])}"
+            return f"{name} < {self.formats[j](float(cuts.at[k]))}"
         below = (np.arange(len(feature.levels)) if cuts.order is None else cuts.order)[
             : math.ceil(cuts.at[k])
         ]
