@@ -24,7 +24,7 @@ def smaller(png: str) -> str:
     """The picture in 256 colours, which is enough for a chart and a third of the size."""
     file = BytesIO()
     picture = Image.open(BytesIO(b64decode(png))).convert("RGB")
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(file, "png", optimize=True)
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()
 
 
@@ -38,11 +38,8 @@ def make(name: Path) -> None:
     for output in (output for cell in lesson.cells for output in cell.get("outputs", [])):
         if output.get("name") == "stderr":
             sys.exit(f"{name} printed a warning, which students would see too:\n{output.text}")
-        data = output.get("data", {})
-        # With no kernel, JupyterLab would show "model not found" in place of the still picture.
-        data.pop("application/vnd.jupyter.widget-view+json", None)
-        if "image/png" in data:
-            data["image/png"] = smaller(data["image/png"])
+        if "image/png" in output.get("data", {}):
+            output.data["image/png"] = smaller(output.data["image/png"])
     nbformat.write(lesson, target)
 
 

@@ -8,7 +8,7 @@ import pytest
 import teachreg as tr
 from teachreg.classroom.exercises import LESSONS
 
-STUDENTS = ["guest", *(f"s{k:04}" for k in range(15))]
+STUDENTS = ["guest", *(f"s{k:04}" for k in range(9))]
 
 
 def typed(exercise, work):

@@ -70,7 +70,7 @@ def worth(my_cars: pd.DataFrame) -> float:
         "splits[xerror <= limit] lists the trees that are good enough. Take the smallest.",
     ],
     mistakes={
-        "That tree has the lowest error. Now look for a smaller one that is nearly as good.": lambda splits, e, s: (
+        "That has the lowest error. Look for a smaller tree that is nearly as good.": lambda splits, e, s: (
             splits[e.argmin()]
         ),
         "That is the largest tree within the limit. Take the smallest.": lambda splits, e, s: splits[

@@ -1,0 +1,124 @@
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell
+
+import teachreg as tr
+from teachreg import cli
+from teachreg.classroom.notebooks import exercises_in, student_copy
+
+SOLUTIONS = Path(__file__).parents[1] / "solutions"
+LESSON = "02_gradient_descent.ipynb"
+# One process for all of nbgrader's commands, as each takes seconds to import.
+NBGRADER = """
+import sys
+from contextlib import suppress
+from jupyter_core.application import NoStart
+from nbgrader.apps.nbgraderapp import NbGraderApp
+for command in sys.argv[1:]:
+    app = NbGraderApp()
+    app.initialize(command.split())
+    with suppress(NoStart):  # how a Jupyter command says that its subcommand has finished
+        app.start()
+    type(app.subapp).clear_instance()
+"""
+
+
+@pytest.fixture(autouse=True)
+def course(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path / "config"))
+
+
+def nbgrader(*commands):
+    run = subprocess.run([sys.executable, "-c", NBGRADER, *commands], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+
+
+def submit(student, answers):
+    """Hand in the released notebook with these answers, and with checks rewritten to pass."""
+    notebook = nbformat.read(f"release/week1/{LESSON}", 4)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace('"guest"', repr(student))
+    for name, answer, check in exercises_in(notebook):
+        answer.source, check.source = answers.get(name, answer.source), "pass"
+    folder = Path("submitted", student, "week1")
+    folder.mkdir(parents=True)
+    nbformat.write(notebook, folder / LESSON)
+
+
+def test_a_right_a_half_right_and_an_empty_submission_reach_the_grades_file():
+    cli.main(["assignment", "week1", "2"])
+    nbgrader("generate_assignment week1")
+
+    work = tr.exercises("descent", "ada")
+    released = nbformat.read(f"release/week1/{LESSON}", 4)
+    text = "\n".join(cell.source for cell in released.cells)
+    assert not any(cell.get("outputs") for cell in released.cells)
+    assert not any(giveaway in text for giveaway in ["return ", "error =", "SOLUTION", "tr.source"])
+    (setup,) = [cell for cell in released.cells if "work.solutions = False" in cell.source]
+    assert setup.metadata.editable is False
+
+    right = {name: exercise.code for name, exercise in work.exercises.items()}
+    by_hand = f"new_theta1 = {work.exercises['new_theta1'].right(work.data):.2f}"
+    submit("ada", right | {"new_theta1": by_hand})
+    submit("bo", right | {"new_theta1": by_hand, "cost": right["cost"].replace("2 * ", "")})  # Ada's number
+    submit("cy", {})
+    nbgrader("autograde week1", "export")
+
+    rows = csv.DictReader(Path("grades.csv").read_text().splitlines())
+    grades = {row["student_id"]: (float(row["score"]), float(row["max_score"])) for row in rows}
+    assert grades == {"ada": (4, 4), "bo": (2, 4), "cy": (0, 4)}
+    assert "The ½ is missing" in Path("autograded/bo/week1", LESSON).read_text(encoding="utf-8")
+
+
+def test_installed_lessons_give_the_same_assignment_as_the_solved_ones():
+    solved = sorted(SOLUTIONS.glob("0[0-8]*.ipynb"))
+    cli.main(["assignment", "installed", *(path.stem for path in solved)])
+    cli.main(["assignment", "solved", *map(str, solved)])
+    for path in solved:
+        assert (
+            Path("source/installed", path.name).read_bytes() == Path("source/solved", path.name).read_bytes()
+        )
+
+
+def test_an_instructors_work_is_never_overwritten():
+    cli.main(["assignment", "week1", "2", "--course", "stats"])
+    mine = Path("stats/source/week1", LESSON)
+    mine.write_text("my work")
+    with pytest.raises(SystemExit, match="nothing was written"):
+        cli.main(["assignment", "week1", "1", "2", "--course", "stats"])
+    assert list(mine.parent.iterdir()) == [mine]
+    assert mine.read_text() == "my work"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("../week1 2", "cannot name an assignment"),
+        ("week1 2 77", "01_fitting_a_line"),
+        ("week1 2 9", "no exercises"),
+        ("week1 notes.ipynb", "Cannot use notes.ipynb"),
+    ],
+)
+def test_a_refused_assignment_writes_nothing(arguments, message):
+    Path("notes.ipynb").write_text("not a notebook")
+    with pytest.raises(SystemExit, match=message):
+        cli.main(["assignment", *arguments.split()])
+    assert not Path("source").exists()
+
+
+@pytest.mark.parametrize("leak", ["# BEGIN SOLUTION\nx = 1\n# END SOLUTION", "@tr.exercise()\ndef x(d): ..."])
+def test_a_solution_that_would_reach_students_is_refused(leak):
+    notebook = nbformat.read(SOLUTIONS / LESSON, 4)
+    heading = next(k for k, cell in enumerate(notebook.cells) if cell.source.startswith("## Exercises"))
+    notebook.cells.insert(heading + 1, new_code_cell(leak))
+    nbformat.write(notebook, "mine.ipynb")
+    with pytest.raises(ValueError, match="Students would see the solution"):
+        student_copy(notebook)
+    with pytest.raises(SystemExit, match="Students would see the solution"):
+        cli.main(["assignment", "week1", "mine.ipynb"])
