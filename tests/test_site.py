@@ -115,6 +115,7 @@ def test_no_solution_is_published_even_when_the_lesson_fails(folder):
     page = read(folder / "out/a.html")
     download = b64decode(page.select_one("[download]")["href"].partition(",")[2]).decode()
     assert nbformat.reads(download, 4).cells[0].source.startswith("sse = ...")
+    assert "To have an answer checked" in page.main.text and "sheet.check" not in page.main.text
     assert "top secret" not in str(page) + download
 
 

@@ -19,7 +19,7 @@ from nbconvert.filters import ansi2html, strip_ansi
 from pygments.formatters import HtmlFormatter
 
 from . import course
-from .notebooks import student_copy
+from .notebooks import exercises_in, student_copy
 from .prose import Prose, data_address, highlighted
 
 INDEX = Path("index.ipynb")  # if the folder has one, it heads the list of lessons
@@ -79,9 +79,11 @@ def _build(source: Path, target: Path) -> Iterator[Lesson]:
     for k, lesson in enumerate([*lessons, index]):
         path = target / lesson.page
         path.parent.mkdir(parents=True, exist_ok=True)
+        notebook = _run(lesson, source)
         html = TEMPLATES.get_template("page.html").render(
             lesson=lesson,
-            cells=_run(lesson, source).cells,
+            cells=notebook.cells,
+            checks=[check for _, _, check in exercises_in(notebook)],
             download=nbformat.writes(_without_outputs(lesson.notebook)).encode(),
             index=index,
             lessons=lessons,
