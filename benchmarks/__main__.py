@@ -1,0 +1,20 @@
+"""Run the benchmarks and print their tables: python -m benchmarks [browser] [functions] [sizes]."""
+
+import argparse
+import os
+import platform
+from importlib import import_module
+
+PARTS = ["browser", "functions", "sizes"]
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+parts = parser.parse_args().parts or PARTS
+if unknown := set(parts) - set(PARTS):
+    parser.error(f"no such part: {', '.join(unknown)}")
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for part in parts:
+    for head, rows in import_module(f"benchmarks.{part}").tables():
+        print("", f"| {' | '.join(head)} |", "|---" * len(head) + "|", sep="\n", flush=True)
+        for row in rows:
+            print(f"| {' | '.join(row)} |", flush=True)
