@@ -128,7 +128,10 @@ def _runs(markup: Markup) -> Iterator[Markup]:
     elif markup.tag == "small":
         yield el(
             "tspan.small.yours" if _is(markup, "tr-yours") else "tspan.small.muted",
-            text_of(markup).strip(), fill="currentColor", dx=5)
+            text_of(markup).strip(),
+            fill="currentColor",
+            dx=5,
+        )
     elif not _is(markup, "tr-hint"):
         for child in markup.children:
             yield from _runs(child)
