@@ -103,7 +103,7 @@ def test_hints_come_one_at_a_time_and_then_the_solution(capsys, solutions):
     work.solutions = solutions
     texts, seen = [*work.exercises["rmse"].hints, "def rmse(y, predicted):\n    return np.sqrt"], []
     for _ in range(3):
-        work.hint("rmse")
+        work.check("rmse", ..., hint=True)
         out = capsys.readouterr().out
         seen.append([text in out for text in texts])
     assert seen == [[True, False, False], [True, True, False], [True, True, solutions]]

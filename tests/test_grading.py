@@ -60,6 +60,7 @@ def test_a_right_a_half_right_and_an_empty_submission_reach_the_grades_file():
     text = "\n".join(cell.source for cell in released.cells)
     assert not any(cell.get("outputs") for cell in released.cells)
     assert not any(giveaway in text for giveaway in ["return ", "error =", "SOLUTION", "tr.source"])
+    assert 'work.check("cost", cost)  # for a hint, run work.hint("cost")' in text
     (setup,) = [cell for cell in released.cells if "work.solutions = False" in cell.source]
     assert setup.metadata.editable is False
 

@@ -19,6 +19,7 @@ Cell = Any
 BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
 SOLUTION = re.compile(r"^( *)#+ BEGIN SOLUTION.*?END SOLUTION", re.M | re.S)
 CHECK = re.compile(r"""^\w+\.check\(\s*["'](\w+)["']""", re.M)
+HINT = re.compile(r"((\w+)\.check\((\S+), .*), hint=False\).*")  # a locked cell cannot be changed to True
 WORKSHEET = re.compile(r"^(\w+) = tr\.(?:exercises|Worksheet)\(", re.M)
 
 
@@ -70,9 +71,9 @@ def assignment_source(lesson: Notebook) -> Notebook:
         if not SOLUTION.search(answer.source):  # a students' copy, which is all that a wheel has
             answer.source = solved_cell(name)
         if _is_number(answer):  # nbgrader's blank raises, so give the name a value and let Run All go on
-            answer.source = f"{name} = ...\n{answer.source}"
+            answer.source = f"{name} = ...  # replace the dots, and delete the raise line\n{answer.source}"
             answer.metadata.tags = ["raises-exception"]
-        check.source = re.sub(r"\n# \w+\.hint\(.*", "", check.source)  # nobody can edit a locked cell
+        check.source = HINT.sub(r"\1)  # for a hint, run \2.hint(\3) in a new cell", check.source)
         _label(name, answer, check)
     for cell in notebook.cells:
         if cell.cell_type == "code":

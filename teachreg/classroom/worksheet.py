@@ -46,12 +46,14 @@ class Worksheet:
         cases = self._draw(exercise.inputs, CALLS, [exercise]) if exercise.inputs else self._data
         return exercise.mark(answer, cases)
 
-    def check(self, name: str, answer: Any) -> None:
-        """Say whether the answer is right and, if it is not, what went wrong."""
+    def check(self, name: str, answer: Any, hint: bool = False) -> None:
+        """Say whether the answer is right and, if it is not, what went wrong. `hint` adds the next hint."""
         verdict = self.mark(name, answer)
         if verdict.status != "right" and os.getenv("NBGRADER_EXECUTION"):
             raise AssertionError(verdict.message)  # nbgrader gives full points to a cell that does not raise
         display(verdict)
+        if hint:
+            self.hint(name)
 
     def hint(self, name: str) -> None:
         """Show one more hint at each call and, after the last, the solution."""

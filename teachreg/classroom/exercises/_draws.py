@@ -22,7 +22,7 @@ def points(rng: Rng, n: int | None = None) -> tuple[Array, Array]:
 def matrix(rng: Rng) -> tuple[Array, Array]:
     """X, with a column of ones and then one or two features, and y."""
     x, y = points(rng)
-    return np.column_stack([np.ones(len(x)), x, rng.normal(0, 2, len(x)).round(1)][: rng.integers(2, 4)]), y
+    return np.column_stack([np.ones(len(x)), x, rng.uniform(1, 9, len(x)).round(1)][: rng.integers(2, 4)]), y
 
 
 def guesses(rng: Rng) -> tuple[Array, Array]:

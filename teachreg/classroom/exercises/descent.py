@@ -34,8 +34,8 @@ def _in_turn(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> 
     return theta0, _step(x, y, theta0, theta1, alpha)[1]
 
 
-IN_TURN = "You used the new θ₀ to update θ₁. Work out both slopes from the old θ, and then move both."
-UPHILL = "That goes uphill. The error is h − y, and a step subtracts α times the slope."
+IN_TURN = "You used the new θ₀ to update θ₁. Work out both derivatives from the old θ, and then move both."
+UPHILL = "That goes uphill. The error is h − y, and a step subtracts α times the derivative."
 NO_MEAN = "The 1/m is missing: take the mean over the rows, not the sum."
 
 
@@ -43,13 +43,13 @@ NO_MEAN = "The 1/m is missing: take the mean over the rows, not the sum."
     right=_first_step,
     hints=[
         "At θ = (0, 0) every prediction h is 0, so each error h − y is −y.",
-        "The slope for θ₁ is the mean of error × x. The new θ₁ is 0 − α × that slope.",
+        "The derivative for θ₁ is the mean of error × x. The new θ₁ is 0 − α × that.",
     ],
     mistakes={
         UPHILL: lambda cars: -_first_step(cars),
         NO_MEAN: lambda cars: _first_step(cars) * len(cars),
         "That is the new θ₀. For θ₁, multiply each error by its x.": lambda cars: 0.1 * cars.y.mean(),
-        "Multiply the slope by the learning rate, α = 0.1.": lambda cars: _first_step(cars) / 0.1,
+        "Multiply the derivative by the learning rate, α = 0.1.": lambda cars: _first_step(cars) / 0.1,
         IN_TURN: lambda cars: _in_turn(cars.x.to_numpy(), cars.y.to_numpy(), 0, 0, 0.1)[1],
     },
 )
@@ -63,13 +63,13 @@ def new_theta1(my_cars: pd.DataFrame) -> float:
     right=_step,
     hints=[
         "Work out error = theta0 + theta1 * x - y once, before changing anything.",
-        "The slopes are np.mean(error) and np.mean(error * x). Subtract alpha times each.",
+        "The derivatives are np.mean(error) and np.mean(error * x). Subtract alpha times each.",
     ],
     mistakes={
         IN_TURN: _in_turn,
         UPHILL: lambda x, y, a, b, alpha: _step(x, y, a, b, -alpha),
         NO_MEAN: lambda x, y, a, b, alpha: _step(x, y, a, b, alpha * len(x)),
-        "The learning rate is missing: multiply each slope by alpha.": lambda x, y, a, b, alpha: _step(
+        "The learning rate is missing: multiply each derivative by alpha.": lambda x, y, a, b, alpha: _step(
             x, y, a, b, 1
         ),
     },
@@ -105,7 +105,7 @@ def cost(X: Array, y: Array, theta: Array) -> float:
     inputs=_problem,
     right=descent.gradient,
     hints=[
-        "The slope for θⱼ is the mean of error × column j of X.",
+        "The derivative for θⱼ is the mean of error × column j of X.",
         "X.T @ error multiplies the errors by every column and adds them up, all at once.",
     ],
     mistakes={

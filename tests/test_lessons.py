@@ -1,0 +1,113 @@
+"""The lessons against their solved versions. `pytest --nbval lessons` checks their outputs."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from teachreg.classroom import worksheet
+from teachreg.classroom.course import notebooks
+from teachreg.classroom.notebooks import exercises_in, solved_cell, student_copy
+
+ROOT = Path(__file__).parents[1]
+NAMES = [name.as_posix() for name in notebooks(ROOT / "solutions")]
+AGAIN = "run python scripts/make_lessons.py"
+
+
+def read(folder, name):
+    return nbformat.read(ROOT / folder / name, 4)
+
+
+def code(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def printed(cell):
+    return "\n".join(output.get("text") or output.data["text/plain"] for output in cell.get("outputs", []))
+
+
+def test_every_lesson_has_a_solved_version():
+    assert notebooks(ROOT / "lessons") == notebooks(ROOT / "solutions")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_students_copy_is_the_solved_one_with_blanks(name):
+    def written(notebook):
+        return [(cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
+
+    solved, lesson = read("solutions", name), read("lessons", name)
+    assert not any(cell.outputs for cell in code(solved)), "clear the outputs of the solved notebook"
+    assert written(lesson) == written(student_copy(solved)), AGAIN
+    for _, _, check in exercises_in(lesson):
+        assert "Not attempted" in printed(check)
+    for exercise, answer, _ in exercises_in(solved):
+        assert answer.source == solved_cell(exercise), "the last hint would show another solution"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lesson_has_been_run_and_opens_without_a_kernel(name):
+    lesson = read("lessons", name)
+    assert all(cell.execution_count for cell in code(lesson)), AGAIN  # or nbval would compare nothing
+    text = json.dumps(lesson)
+    assert "image/png" in text
+    assert "vnd.jupyter.widget" not in text
+    assert "widgets" not in lesson.metadata
+    assert not any(path in text for path in [str(ROOT), sys.prefix, "ipykernel_", "iopub"])
+    for target in re.findall(r"\]\(([^)]+\.ipynb)\)", text):
+        assert ((ROOT / "lessons" / name).parent / target).is_file()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_number_in_the_prose_comes_from_a_cell(name):
+    """One with decimals or three digits must have been printed above, or be typed in the next cell."""
+
+    def numbers(text):
+        return set(re.findall(r"\d+\.\d+|\d{3,}", re.sub(r"(?<=\d),(?=\d{3})", "", text)))
+
+    known, cells = set(), read("lessons", name).cells
+    for cell, following in zip(cells, [*cells[1:], cells[0]], strict=True):
+        if cell.cell_type == "code":
+            known |= numbers(cell.source + "\n" + printed(cell))
+        elif not cell.source.startswith("### "):  # an exercise brings its own
+            prose = re.sub(r"```.*?```|\$\$.*?\$\$", "", cell.source, flags=re.S)
+            assert numbers(prose) <= known | numbers(following.source * (following.cell_type == "code"))
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if any(exercises_in(read("solutions", name)))])
+def test_a_solved_notebook_runs_with_every_check_passing(name, monkeypatch):
+    """Run here, not in a kernel, to save the seconds that nbval has already spent on the other cells."""
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("agg")
+    verdicts, names = [], {}
+    monkeypatch.setattr(worksheet, "display", verdicts.append)
+    for cell in code(read("solutions", name)):
+        if re.match(r"tr\.\w+\(.*(gradient|score)=", cell.source):
+            assert eval(cell.source, names).yours is not None
+        else:
+            exec(cell.source, names)
+    plt.close("all")
+    assert [verdict.status for verdict in verdicts] == ["right"] * len(names["work"].exercises)
+
+
+def test_nbval_fails_a_changed_number_and_skips_a_case_study_without_its_file(tmp_path):
+    lesson = read("lessons", "01_fitting_a_line.ipynb")
+    lesson.cells = code(lesson)[:4]  # a table, a widget, a model, a print
+    for cell in lesson.cells[1::2]:
+        assert "376.8" in printed(cell)
+        cell.outputs = nbformat.from_dict(json.loads(json.dumps(cell.outputs).replace("376.8", "376.9")))
+    nbformat.write(lesson, tmp_path / "changed.ipynb")
+    absent = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("'datasets.mg()' + 1")])
+    nbformat.write(absent, tmp_path / "absent.ipynb")
+    setup = (ROOT / "conftest.py").read_text()
+    (tmp_path / "conftest.py").write_text(f"{setup}\ndatasets.find = lambda name: None\n")
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "--nbval", "-rfs"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert re.findall(r"FAILED changed.ipynb::Cell (\d)", run.stdout) == ["1", "3"], run.stdout
+    assert "2 failed, 2 passed, 1 skipped" in run.stdout
+    assert "mg.csv is absent" in run.stdout
