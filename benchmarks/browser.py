@@ -81,23 +81,23 @@ class Clocked(harness.Notebook):
     def control(self, name: str) -> Any:
         return self.output.get_by_label(name, exact=True)
 
-    def stepping(self, ours: bool, runs: int = 1) -> dict[str, float]:
-        """The descent demo: its first picture, a step, and a change of α."""
+    def stepping(self, ours: bool) -> dict[str, float]:
+        """The descent demo: a step, and a change of α."""
         if not ours:
-            found = {"run": self.first_picture(peers.BQPLOT, BQPLOT, runs)}
-            found["step"] = self.clicks(self.output.get_by_role("button", name="Next"), "svg")
+            self.first_picture(peers.BQPLOT, BQPLOT, 1)
+            found = {"step": self.clicks(self.output.get_by_role("button", name="Next"), "svg")}
             return found | {"α": self.nudges(self.output.locator(".noUi-handle").last, "svg")}
-        found = {"run": self.first_picture(peers.DESCENT, OURS, runs)}
-        found["step"] = self.clicks(self.control("Next step"), ".tr-panels")
+        self.first_picture(peers.DESCENT, OURS, 1)
+        found = {"step": self.clicks(self.control("Next step"), ".tr-panels")}
         found["α"] = self.nudges(self.control("Learning rate"), ".tr-panels")
         self.first_picture('tr.TreePruning("y ~ .", mg)', OURS, 1)
         return found | {"cp": self.nudges(self.control("cp"), ".tr-panels")}
 
 
 def races(book: Callable[..., Any], port: int) -> Iterator[list[str]]:
-    def stepping(ours: bool, runs: int, through: int = port) -> dict[str, float]:
+    def stepping(ours: bool, through: int = port) -> dict[str, float]:
         with book(through) as notebook:
-            return notebook.stepping(ours, runs)
+            return notebook.stepping(ours)
 
     def changes(
         ours: dict[str, float], theirs: dict[str, float], far: str, target: int
@@ -105,16 +105,17 @@ def races(book: Callable[..., Any], port: int) -> Iterator[list[str]]:
         for what, twin in (("step", "step"), ("α", "α"), ("cp", "α")):
             yield race(f"{what} → painted{far}", ours[what], "bqplot", theirs[twin], target)
 
-    ours, theirs = stepping(True, RUNS), stepping(False, RUNS)
+    ours, theirs = stepping(True), stepping(False)
     yield from changes(ours, theirs, "", 2)
     with delayed(port, 0.1) as slow:
-        yield from changes(stepping(True, 1, slow), stepping(False, 1, slow), ", 100 ms round trip", 10)
-    yield race("run cell → first picture, descent", ours["run"], "bqplot", theirs["run"], 2)
+        yield from changes(stepping(True, slow), stepping(False, slow), ", 100 ms round trip", 10)
 
     def picture(code: str, ready: dict[str, int], runs: int) -> float:
         with book() as notebook:
             return notebook.first_picture(code, ready, runs)
 
+    descent, demo = picture(peers.DESCENT, OURS, RUNS), picture(peers.BQPLOT, BQPLOT, RUNS)
+    yield race("run cell → first picture, descent", descent, "bqplot", demo, 2)
     growth, last_picture = (
         picture(WIDGETS["TreeGrowth"], OURS, RUNS),
         picture(peers.PLOT_TREE, {"img": 1}, RUNS),

@@ -21,8 +21,8 @@ def delayed(port: int, round_trip: float) -> Iterator[int]:
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
         await asyncio.gather(forward(reader, far_writer), forward(far_reader, writer))
 
-    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    server = asyncio.run_coroutine_threadsafe(asyncio.start_server(connect, "127.0.0.1", 0), loop).result()
     try:
         yield server.sockets[0].getsockname()[1]
     finally:

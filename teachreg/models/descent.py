@@ -221,9 +221,11 @@ class Descent(Result):
     def outcome(self) -> str:
         """How the run ended, in words."""
         steps, J = count(len(self.path.cost) - 1, "step"), num(self._denoise(self.path.cost[-1]), 5)
+        least = num(self.least_cost, 5)
+        gap = f"and the minimum is {least}" if least != J else "all but its minimum"
         return {
             "converged": f"converged at step {self.converged_at} to J = {J}",
-            "running": f"still running after {steps}: J = {J}, and the minimum is {num(self.least_cost, 5)}",
+            "running": f"still running after {steps}: J = {J}, {gap}",
             "diverged": f"diverged after {steps}: batch descent needs α < {num(self.limit, 3)}",
         }[self.status]
 

@@ -66,4 +66,4 @@ def progress(steps: Iterable[T], what: str, total: int | None = None) -> Iterato
     """Pass `steps` through, with a progress bar if they take more than two seconds."""
     from tqdm import tqdm
 
-    yield from tqdm(steps, what, total, delay=2, leave=False)
+    yield from tqdm(steps, what, total, delay=2)

@@ -27,7 +27,7 @@ def call(function: Callable[..., Any], shape: tuple[int, ...], /, **arguments: A
         ) from error
     if value is None:
         raise StudentError(f"Your {name} returned nothing. End it with a return statement.")
-    wanted = f"{shape[0]} numbers, one for each θ" if shape else "one number"
+    wanted = f"{shape[0]} numbers" if shape else "one number"
     try:
         numbers = np.array(value, float)
     except (TypeError, ValueError):

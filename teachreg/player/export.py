@@ -97,9 +97,7 @@ def gif(scene: Scene, axes: dict[str, int]) -> bytes:
         else np.unique(np.geomspace(1, last + 1, MOST_FRAMES).round()) - 1
     )
     lines = len(wrapped(longest(scene.narration), WIDTH - 24, 14.5))
-    stills = (
-        still(scene, axes | {"step": int(k)}, lines) for k in tqdm(steps, "Drawing", delay=2, leave=False)
-    )
+    stills = (still(scene, axes | {"step": int(k)}, lines) for k in tqdm(steps, "Drawing", delay=2))
     pictures = [Image.open(io.BytesIO(png(svg, 1))) for svg in stills]
     frames = []
     for picture in pictures:

@@ -153,6 +153,8 @@ def written(markup: Markup) -> str:
     """SVG markup as XML, without what only the player reads."""
     if not isinstance(markup, Element):
         return CONTROL_CHARACTERS.sub("�", escape(text_of(markup)))
+    if markup.attributes.get("width") == 0:  # a browser draws nothing here, but resvg would not clip
+        return ""
     kept = (
         item
         for item in markup.attributes.items()

@@ -222,6 +222,7 @@ class Widget(anywidget.AnyWidget):
             bundle = {"text/plain": repr(self), "text/html": self._embed(self.step)}
             return bundle, {"teachreg": {"left_out": left_out}}
         bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        bundle["text/plain"] = repr(self)  # some versions of anywidget cut it short
         # A reader who cannot step learns more from the end of a run than from its start.
         poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster
         shown = min([self.step or poster, *self.scene.gates])

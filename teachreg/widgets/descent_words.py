@@ -35,7 +35,7 @@ def narration(run: Run) -> Markup:
     elif right.status == "running":
         said[-1] = (
             f"the steps have run out with J at {num(right.path.cost[-1], 5)}, "
-            f"short of its minimum of {num(right.least_cost, 5)}."
+            f"{num(max(right.path.cost[-1] - right.least_cost, 0), 2)} above its minimum."
         )
     if run.yours is None:
         return by("step", said)

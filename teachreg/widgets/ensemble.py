@@ -59,7 +59,9 @@ class Ensemble(Widget):
         return fit_ensemble(self._design, o.method, o.trees, o.seed, o.minsplit, maxdepth, test, mtry, o.rate)
 
     def draw(self, result: Trees, o: Options, offer: Offer) -> Scene:
-        alone = fit_ensemble(result.train, "bagging", ALONE, o.seed + 1, None, 30, None)
+        # Boosting's small trees are not meant to stand alone, so it is compared with full-grown ones.
+        size = (None, 30) if result.rate else (result.rules.minsplit, result.rules.maxdepth)
+        alone = fit_ensemble(result.train, "bagging", ALONE, o.seed + 1, *size, None)
         view, held = View(result, alone), f"; {count(result.test.n, 'row')} to test on" if result.test else ""
         return Scene(
             title=f"{METHODS[result.method]}: {result.formula}",

@@ -183,7 +183,7 @@ class Subtrees:
             chart.dots(leaves, held, "error"),
             el("circle.line.chosen", r=7, transform=chart.places(leaves, held)[self.chosen]),
             *(
-                label(text, chart.x.end - 2, 20 + 13 * k, f"small.halo.{colour}", "end")
+                label(text, chart.x(leaves[0]) - 6, 20 + 13 * k, f"small.halo.{colour}", "end")
                 for k, (text, colour) in enumerate(keys)
             ),
         )
