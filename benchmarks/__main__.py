@@ -5,6 +5,7 @@ import os
 import platform
 from importlib import import_module
 
+os.environ["TQDM_DISABLE"] = "1"
 PARTS = ["browser", "functions", "sizes"]
 
 parser = argparse.ArgumentParser(description=__doc__)

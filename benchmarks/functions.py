@@ -26,9 +26,10 @@ def made_up(rows: int, columns: int, seed: int) -> pd.DataFrame:
 
 
 def in_r(library: str, call: str, data: pd.DataFrame, folder: Path) -> float | None:
-    """The median time of an R call on the frame `d`, or None without R and that library."""
+    """The median time of an R call on the frame `d` or its features `X`, or None without R and that library."""
     data.to_csv(folder / "d.csv", index=False)
-    script = f"""library({library}); d <- read.csv("d.csv"); clock <- function() as.numeric(Sys.time())
+    script = f"""library({library}); d <- read.csv("d.csv"); X <- as.matrix(d[-ncol(d)])
+    clock <- function() as.numeric(Sys.time())
     cat(1000 * median(replicate(7, {{ start <- clock(); {call}; clock() - start }})))"""
     done = shutil.which("Rscript") and subprocess.run(
         ["Rscript", "-e", script], cwd=folder, capture_output=True
@@ -62,7 +63,7 @@ def races(folder: Path) -> Iterator[list[str]]:
     yield race(
         what, ours, "mlxtend", median_time(lambda: selector.fit(data.iloc[:, :-1].to_numpy(), data.y), 1), 100
     )
-    if theirs := in_r("leaps", 'regsubsets(y ~ ., d, nvmax = 50, method = "backward")', data, folder):
+    if theirs := in_r("leaps", 'regsubsets(X, d$y, nvmax = 50, method = "backward")', data, folder):
         yield race(what, ours, "leaps", theirs, 0.5)
 
     mg, folds = tr.datasets.mg(), KFold(10, shuffle=True, random_state=0)

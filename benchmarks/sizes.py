@@ -1,7 +1,6 @@
 """Everything at 100, 10,000 and 100,000 rows of 50 features, each in a new process, with its peak memory."""
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -89,7 +88,8 @@ def measure(case: str, rows: int) -> str:
     setup, code = CASES[case]
     exec(setup, names)
     time = median_time(lambda: exec(code, names), 1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    # Linux's own count: getrusage would carry over the peak of the process that started this one.
+    peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
     size = len(names["w"]._scene) + getattr(names["w"], "first_bytes", 0) if "w" in names else 0
     size = names["file"].stat().st_size if "file" in names else size
     return f"{ms(time)}, {peak:.0f} MB" + f", {size / 1000:,.0f} kB" * bool(size)
@@ -97,7 +97,7 @@ def measure(case: str, rows: int) -> str:
 
 def tables() -> Iterator[Table]:
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "TQDM_DISABLE": "1"}
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
 
         def python(*arguments: str) -> str:
             return subprocess.check_output(

@@ -154,10 +154,10 @@ class Chart:
             height=y.start - y.end,
         )
 
-    def points(self, x: Any, y: Any) -> list[str]:
+    def points(self, x: Any, y: Any, form: str = "%.1f %.1f") -> list[str]:
         """Each point in pixels, as "x y"."""
         across, up = self.x(np.asarray(x, float)), self.y(np.asarray(y, float))
-        return list(map("%.1f %.1f".__mod__, zip(across.tolist(), up.tolist(), strict=True)))
+        return list(map(form.__mod__, zip(across.tolist(), up.tolist(), strict=True)))
 
     def line(self, x: Any, y: Any) -> str:
         return "M" + "L".join(self.points(x, y)) if len(x) else ""
@@ -169,7 +169,7 @@ class Chart:
     def dots(self, x: Any, y: Any, style: str = "data", kind: int | None = None, size: str = "") -> Element:
         """All the points in one path, which a browser draws far faster than a circle each."""
         shape = SHAPES[(kind or 0) % len(SHAPES)]
-        d = "M" + f"{shape}M".join(self.points(x, y)) + shape if len(x) else ""
+        d = "M" + f"{shape}M".join(self.points(x, y, "%.0f %.0f")) + shape if len(x) else ""
         colour = style if kind is None else f"c{kind % 8}"
         return el(f"path.{'dots' if shape == 'h0' else 'shapes'}.{colour}.{size}".rstrip("."), d=d)
 
@@ -192,20 +192,16 @@ class Chart:
         return el("rect.plane", **box, data_drag=self.drag(ask, **details))
 
     def handle(self, ask: str, name: str, place: Markup, *marks: Markup, **details: Any) -> Element:
-        """Something to drag, or to move with the arrow keys."""
-        return el(
-            "g.handle",
-            el("circle.grip", r=13),
-            *marks,
-            transform=live(details.get("handle", ask), place),
-            data_drag=self.drag(ask, **details),
-            tabindex=0,
-            role="button",
-            aria_label=f"{name}. Drag it, or use the arrow keys.",
-        )
+        return grip(name, live(details.get("handle", ask), place), self.drag(ask, **details), *marks)
 
     def panel(self, caption: Markup, *marks: Markup, room: int | None = None) -> Element:
         return drawing(caption, self.width, self.height, self.frame(), *marks, room=room)
+
+
+def grip(name: str, place: Markup, drag: Markup, *marks: Markup) -> Element:
+    """Something to drag, or to move with the arrow keys."""
+    button = {"tabindex": 0, "role": "button", "aria_label": f"{name}. Drag it, or use the arrow keys."}
+    return el("g.handle", el("circle.grip", r=13), *marks, transform=place, data_drag=drag, **button)
 
 
 def drawing(caption: Markup, width: int, height: float, *marks: Markup, room: int | None = None) -> Element:

@@ -60,8 +60,8 @@ class Ensemble(Widget):
 
     def draw(self, result: Trees, o: Options, offer: Offer) -> Scene:
         # Boosting's small trees are not meant to stand alone, so it is compared with full-grown ones.
-        size = (None, 30) if result.rate else (result.rules.minsplit, result.rules.maxdepth)
-        alone = fit_ensemble(result.train, "bagging", ALONE, o.seed + 1, *size, None)
+        minsplit, maxdepth = (None, 30) if result.rate else (result.rules.minsplit, result.rules.maxdepth)
+        alone = fit_ensemble(result.train, "bagging", ALONE, o.seed + 1, minsplit, maxdepth, None)
         view, held = View(result, alone), f"; {count(result.test.n, 'row')} to test on" if result.test else ""
         return Scene(
             title=f"{METHODS[result.method]}: {result.formula}",

@@ -11,7 +11,7 @@ from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import fixed, num
 from ..models.linear import LinearModel, fit_design
-from ..player.chart import Chart, span, thin
+from ..player.chart import Chart, grip, span, thin
 from ..player.controls import asks, button, slider, switch
 from ..player.lettering import label
 from ..player.markup import Markup, by, el, live
@@ -172,26 +172,17 @@ class FitLine(Widget):
 
     def _points(self, chart: Chart, design: Design, rows: np.ndarray) -> Markup:
         """Any point can be dragged. The one with a ring also moves by keyboard."""
-        places = chart.places(design.features[0].x[rows], design.y[rows])
-        details = [
-            {"handle": f"point{row}", "row": row} for row in np.flatnonzero(design.kept)[rows].tolist()
-        ]
+        positions = np.flatnonzero(design.kept)[rows].tolist()
+        fixed_places = chart.places(design.features[0].x[rows], design.y[rows])
+        places = [live(f"point{row}", place) for row, place in zip(positions, fixed_places, strict=True)]
+        drags = [chart.drag("point", handle=f"point{row}", row=row) for row in positions]
         size = 4 if len(rows) <= 80 else 2.6
         dots = (
-            el(
-                "circle.fill.pick.handle",
-                r=size,
-                transform=live(f"point{about['row']}", place),
-                data_drag=chart.drag("point", **about),
-            )
-            for place, about in zip(places, details, strict=True)
+            el("circle.fill.pick.handle", r=size, transform=place, data_drag=drag)
+            for place, drag in zip(places, drags, strict=True)
         )
-        ring = el("circle.line", r=7)
-        chosen = (
-            chart.handle("point", "The point to move", place, ring, **about)
-            for place, about in zip(places, details, strict=True)
-        )
-        return el("g.data", el("g", *dots, opacity=0.75), by("point", chosen))
+        ringed = grip("The point to move", by("point", places), by("point", drags), el("circle.line", r=7))
+        return el("g.data", el("g", *dots, opacity=0.75), ringed)
 
 
 def _line_through(design: Design) -> LinearModel:

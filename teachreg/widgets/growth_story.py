@@ -63,7 +63,7 @@ class Growth:
             tree_target(design),
             np.isin(np.arange(design.n), self.drawn),
         )
-        stops = int(np.clip(12_000 // (len(result.places) * len(columns)), 10, 50))
+        stops = int(np.clip(12_000 // (len(result.places) * len(columns)), 10, 40))
         rows, scans = {1: np.arange(design.n)}, {}
         for number, place in result.places.items():
             here = rows.pop(number)

@@ -169,7 +169,7 @@ class CutViews:
             ]
             if len(cuts.at) and not hidden:
                 points = list(
-                    map("%.0f %.1f".__mod__, zip(x(cuts.at).tolist(), y(cuts.after).tolist(), strict=True))
+                    map("%.0f %.0f".__mod__, zip(x(cuts.at).tolist(), y(cuts.after).tolist(), strict=True))
                 )
                 marks.append(el(f"polyline.line.{look}{'.thin' * (j != winner)}", points=" ".join(points)))
                 marks.append(el(f"circle.mark.{look}", r=3.5, transform=f"translate({points[cuts.best]})"))
@@ -231,7 +231,7 @@ class CutViews:
         if not self.design.classes:
             heights = chart.y(cuts.means[:, :, 0]).tolist()
             steps = (
-                f"M{left:.0f} {a:.1f}H{at}m0 {b - a:.1f}H{right:.0f}"
+                f"M{left:.0f} {a:.0f}H{at}m0 {round(b) - round(a)}H{right:.0f}"
                 for at, a, b in zip(pixels, *heights, strict=True)
             )
             marks.append(el("path.line.thick.model", d=by("cut", steps), pointer_events="none"))
