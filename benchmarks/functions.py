@@ -26,7 +26,7 @@ def made_up(rows: int, columns: int, seed: int) -> pd.DataFrame:
 
 
 def in_r(library: str, call: str, data: pd.DataFrame, folder: Path) -> float | None:
-    """The median time of an R call on the frame `d` or its features `X`, or None without R and that library."""
+    """The median time of an R call on the frame `d` or its features `X`; None without that library."""
     data.to_csv(folder / "d.csv", index=False)
     script = f"""library({library}); d <- read.csv("d.csv"); X <- as.matrix(d[-ncol(d)])
     clock <- function() as.numeric(Sys.time())
