@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 from .markup import Element, Markup, by, el, live, longest, position
@@ -41,15 +42,14 @@ def slider(
     )
 
 
-def menu(name: str, axis: str, options: Sequence[Markup]) -> Element:
-    """A drop-down list that moves an axis. An option is text, or an <option> from `choice`."""
-    items = [choice(k, option) if isinstance(option, str) else option for k, option in enumerate(options)]
+def menu(name: str, axis: str, options: Sequence[str], disabled: Sequence[Markup] = ()) -> Element:
+    """A drop-down list that moves an axis. `disabled` holds that attribute for each option."""
+    items = [
+        el("option", text, value=k, disabled=off)
+        for k, (text, off) in enumerate(zip_longest(options, disabled))
+    ]
     chooser = el("select", *items, data_axis=axis, value=position(axis), aria_label=name)
     return el("span.control", el("span.name", name, aria_hidden="true"), chooser)
-
-
-def choice(k: int, text: str) -> Element:
-    return el("option", text, value=k)
 
 
 def switch(name: str, axis: str) -> Element:

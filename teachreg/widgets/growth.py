@@ -12,7 +12,7 @@ from ..data.design import make_design
 from ..data.text import series
 from ..models.tree import DecisionTree, tree_rules
 from ..player.chart import drawing
-from ..player.controls import asks, button, choice, menu, slider
+from ..player.controls import asks, button, menu, slider
 from ..player.lettering import brief, shortened
 from ..player.markup import Markup, by, during, el, live
 from ..player.scene import Scene
@@ -193,13 +193,10 @@ class TreeGrowth(QuizWidget):
             prediction_panel(diagram, growth.drawn, growth.while_leaf) if views.width == 300 else None,
         ]
         names = [shortened(feature.name, 150) for feature in views.features]
-        options = [
-            by("step", (choice(j, name) if j in visit.open else None for visit in visits))
-            for j, name in enumerate(names)
-        ]
+        closed = [by("step", (None if j in v.open else "" for v in visits)) for j in range(len(names))]
         stops = growth.each(lambda v, j: max(len(v.scan.cuts[j].at) - 1, 0))
         tools = [
-            menu("Feature", "feature", options)
+            menu("Feature", "feature", names, closed)
             if ("feature" in offer or o.quiz) and len(names) > 1
             else None,
             slider("Threshold", "cut", stops, growth.readings, show=False) if movable else None,

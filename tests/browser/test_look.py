@@ -10,7 +10,15 @@ from teachreg.player import export
 from ..samples import WIDGETS
 
 FAULTS = Path(__file__).with_name("layout.js").read_text("utf-8")
-PANELS = "root => [...root.querySelectorAll('.tr-panel')].map(panel => Math.round(panel.offsetTop))"
+TOPS = """root => {
+    const scrubber = root.querySelector("[aria-label=Step]"), tops = new Set();
+    for (let step = 0; step <= scrubber.max; step += Math.ceil((+scrubber.max + 1) / 40)) {
+        scrubber.value = step;
+        scrubber.dispatchEvent(new Event("input", {bubbles: true}));
+        tops.add([...root.querySelectorAll(".tr-panel")].slice(0, 2).map(panel => panel.offsetTop).join());
+    }
+    return [...tops];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -47,13 +55,11 @@ def test_text_is_whole_and_panels_hold_still(page, name, tmp_path):
     root, faults = show(page, widget, tmp_path), []
     for width in (400, 900, 1600):
         page.set_viewport_size({"width": width, "height": 900})
-        tops = set()
         for step in (0, widget.n_steps // 2, widget.n_steps - 1):
             go_to(root, step)
             faults += [f"{width} px, step {step}: {fault}" for fault in root.evaluate(FAULTS)]
-            tops.add(root.evaluate(PANELS)[0])
-        if len(tops) > 1 and "quiz" not in name:
-            faults.append(f"{width} px: the pictures move between steps")
+        if "quiz" not in name and len(tops := root.evaluate(TOPS)) > 1:
+            faults.append(f"{width} px: the pictures move between steps: {tops}")
     assert not faults, "\n".join(faults)
 
 
