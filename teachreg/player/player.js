@@ -36,12 +36,12 @@ async function render({ model, el }) {
     if (focused && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
   }
 
-  /** Scroll each box so that its current item shows. */
+  /** When a box's current item is out of sight, scroll it to the middle. */
   function follow() {
     for (const item of root.querySelectorAll("[data-follow]")) {
       const box = /** @type {HTMLElement} */ (item.closest(".tr-scroll"));
       const a = item.getBoundingClientRect(), b = box.getBoundingClientRect();
-      const over = (/** @type {number} */ near, /** @type {number} */ far) => (near < 0 ? near : Math.max(0, Math.min(near, far)));
+      const over = (/** @type {number} */ near, /** @type {number} */ far) => (near < 0 === far > 0 ? 0 : (near + far) / 2);
       box.scrollBy(over(a.left - b.left - 40, a.right - b.right + 40), over(a.top - b.top - 40, a.bottom - b.bottom + 20));
     }
   }

@@ -13,10 +13,10 @@ from ..player.markup import Markup, by, cloud, during, el, packed, stride
 
 DRAWN = 300
 ALONE = 4  # single trees that are shown before the ensemble
-ERRORS = {
-    "train_rmse": ("training", "model"),
-    "oob_rmse": ("out-of-bag", "error"),
-    "test_rmse": ("test", "yours"),
+ERRORS = {  # each curve's name, look and key
+    "train_rmse": ("training", "model.dashed", "- -"),
+    "oob_rmse": ("out-of-bag", "error", "—"),
+    "test_rmse": ("test", "error.dotted", "•••"),
 }
 
 
@@ -139,32 +139,19 @@ def errors(result: Trees, alone: Trees) -> Markup:
     single = float(np.sqrt(np.mean(np.concatenate(missed) ** 2))) if any(map(len, missed)) else float(y.std())
     top = 1.4 * max(single, table.max().max()) or 1
     chart = Chart((0, max(len(table), 2)), (0, top), "trees", "RMSE", counts=True)
-    curves, keys = [], []
+    curves, keys, left = [], [], chart.x.end - 170
     for k, name in enumerate(table):
-        (words, colour), error = ERRORS[name], table[name].dropna()
-        curves.append(
-            el(f"path.line.{colour}{'.dashed' * (name == 'train_rmse')}", d=chart.line(error.index, error))
-        )
+        (words, look, key), error = ERRORS[name], table[name].dropna()
+        curves.append(el(f"path.line.{look}", d=chart.line(error.index, error)))
         reading = by(
             "step", [""] * ALONE + ["" if np.isnan(value) else f" {num(value)}" for value in table[name]]
         )
-        keys.append(
-            el(
-                f"text.small.halo.{colour}",
-                f"{'- -' if name == 'train_rmse' else '—'} {words}",
-                reading,
-                x=chart.x.end - 170,
-                y=32 + 12 * k,
-            )
-        )
+        colour = look.partition(".")[0]
+        keys.append(el(f"text.small.halo.{colour}", f"{key} {words}", reading, x=left, y=32 + 12 * k))
     unit = chart.x(1) - chart.x(0)
     reach = during(ALONE, None, stride(unit, ALONE - 1), 0)
     alone_label = label(
-        f"- - one tree, on unseen rows {num(single, 3)}",
-        chart.x.end - 170,
-        20,
-        "small.halo.baseline",
-        "start",
+        f"- - one tree, on unseen rows {num(single, 3)}", left, 20, "small.halo.baseline", "start"
     )
     return chart.panel(
         "Error as trees are added",

@@ -136,7 +136,7 @@ class FitLine(Widget):
             if "points" in offer
             else chart.dots(x[rows], y[rows], "data.big" if len(rows) <= 80 else "data")
         )
-        squares = f", and the squares of {SQUARES}" if len(rows) > SQUARES else " and their squares"
+        squares = f", {SQUARES} of them with their squares" if len(rows) > SQUARES else " and their squares"
         hands = turning.handles() if "line" in offer else []
         tools = [switch("Show the squares", "squares") if "squares" in offer else None]
         if "points" in offer:

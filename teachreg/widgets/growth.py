@@ -164,10 +164,8 @@ class TreeGrowth(QuizWidget):
             during(growth.turn[k], None, diagram.below(k, growth.stop(k)[0], "small.muted"))
             for k in growth.leaves
         ]
-        current = by(
-            "step",
-            [*(diagram.outline(visit.number, "data.glide", follow=True) for visit in visits[:-1]), None],
-        )
+        outlines = [diagram.outline(visit.number, "data.glide", follow=True) for visit in visits]
+        current = by("step", [*outlines[:-1], el("g", outlines[-1], opacity=0)])  # the view ends on the root
 
         tree = diagram.panel(
             caption, growth.once_split, diagram.skeleton(), el("g", *lit), el("g", *reasons, ring, current)

@@ -179,18 +179,15 @@ class Growth:
             )
         left, right = (diagram.nodes[child] for child in (2 * number, 2 * number + 1))
         after = node.cuts[visit.winner].after.min()
-        change = (
-            f"{self.views.measure} from {num(node.before)} to "
-            f"{num(after if after > 1e-12 * node.before else 0)}"
-        )
+        change = f"from {num(node.before)} to {num(after if after > 1e-12 * node.before else 0)}"
         weak = (
             diagram.nodes[number].deviance - left.deviance - right.deviance
             <= self.result.rules.cp * diagram.nodes[1].deviance
         )
         aside = " Alone it would not pay for itself; the splits below it do." * bool(weak)
         return (
-            f"Node {number} splits on {diagram.rule(2 * number)}, the cut that most lowers the {change}: "
-            f"{left.n:,} rows go left and {right.n:,} right.{aside}"
+            f"Node {number} splits on {diagram.rule(2 * number)}, the cut that lowers the "
+            f"{self.views.measure} most, {change}: {left.n:,} rows go left and {right.n:,} right.{aside}"
         )
 
     @cached_property
@@ -208,7 +205,7 @@ class Growth:
                 f"their mean, {diagram.value(1)}; "
                 f"the squared errors add up to a deviance of {num(root.deviance)}"
             )
-            last = f"leave a deviance of {num(left)}, out of the root's {num(root.deviance)}"
+            last = f"have a deviance of {num(left)}, out of the root's {num(root.deviance)}"
         last = last if len(self.leaves) > 1 else "is the root itself"
         return [
             f"The root holds all {count(root.n, 'row')} and predicts {first}.",

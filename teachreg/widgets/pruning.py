@@ -79,12 +79,9 @@ class TreePruning(Widget):
             return during(folds_at.get(number, 0), folds_at.get(number // 2), marks)
 
         weakest = [[diagram.outline(k, "error", follow=k == tops[0]) for k in tops] for tops in trees.weakest]
-        caption = el(
-            "span",
-            "The tree. ",
-            el("span.error", "The weakest branch is outlined, and folds next."),
-        )
-        readings = by("step", (f"{num(max(row.cp, result.rules.cp), 3)}" for row in trees.rows))
+        folding = el("span.error", "The weakest branch is outlined, and folds next.")
+        caption = el("span", "The tree. ", during(0, len(trees.rows) - 1, folding, "Only its root is left."))
+        readings = by("step", (num(max(row.cp, result.rules.cp), trees.digits) for row in trees.rows))
         return Scene(
             title=f"Pruning: {result.formula}",
             note=note(result.design, DRAWN if small else None),
@@ -118,8 +115,9 @@ class Subtrees:
         self.chosen = last - one_standard_error(cp_table.xerror.to_numpy(), cp_table.xstd.to_numpy())
         self.lowest = last - int(cp_table.xerror.argmin())
         self.bar = self.rows[self.lowest].xerror + self.rows[self.lowest].xstd
-        inner = [number for number in result.places if 2 * number in result.places]
+        inner = [number for number in sorted(result.places) if 2 * number in result.places]
         cps = cp_table.cp.to_numpy()[::-1]
+        self.digits = next((d for d in (3, 4, 5) if len({num(cp, d) for cp in cps}) == len(cps)), 6)
         self.folds_at = {k: int(np.searchsorted(cps, result.complexity[result.places[k]])) for k in inner}
         tops = [k for k in inner if self.folds_at.get(k // 2) != self.folds_at[k]]
         self.weakest = [[k for k in tops if self.folds_at[k] == step + 1] for step in range(last + 1)]
@@ -138,7 +136,7 @@ class Subtrees:
                     f"node{'s' * (len(tops) > 1)} {series(map(str, tops), 4)} no longer "
                     f"pay{'s' * (len(tops) == 1)} for {'its' if len(tops) == 1 else 'their'} splits"
                 )
-                text = f"At cp = {num(row.cp, 3)}, {folded}, which leaves {leaves}: {errors}."
+                text = f"At cp = {num(row.cp, self.digits)}, {folded}, so the tree has {leaves}: {errors}."
             if step == self.chosen:
                 text += (
                     " This is the smallest tree within one standard error of the best, "
@@ -197,7 +195,7 @@ class Subtrees:
                 "✓ " * (step == self.chosen) + fixed(row.xerror, 3),
             ]
             looks = ["td", "td.model", "td.chosen" if step == self.chosen else "td.error"]
-            name = el("th", during(step, step + 1, "▸ ", ""), num(row.cp, 3), scope="row")
+            name = el("th", during(step, step + 1, "▸ ", ""), num(row.cp, self.digits), scope="row")
             rows.append(
                 el(
                     "tr",

@@ -104,8 +104,11 @@ class Story:
         head = [
             during(k, None, el("th.appear", f"Round {k}", scope="col")) for k in range(1, len(search) + 1)
         ]
-        now = [during(k, None, el("td.strong", self.value(made.current))) for k, made in enumerate(search, 1)]
-        rows = [el("tr", el("th.strong", "no change", scope="row"), el("td"), *now)]
+        stay = el("small", f" {fixed(0, self.decimals, sign=True)}")  # lines the numbers up with those below
+        now = [el("td.strong", self.value(made.current), stay) for made in search[:-1]]
+        now.append(el("td.chosen", f"✓ {self.value(search[-1].current)}", stay, data_follow=""))
+        cells = (during(k, None, cell) for k, cell in enumerate(now, 1))
+        rows = [el("tr", el("th.strong", "no change", scope="row"), el("td"), *cells)]
         for term, name in enumerate(names):
             inside = [term in made.model for made in search]
             state = by(
@@ -116,10 +119,6 @@ class Story:
                 for k, column in enumerate(columns, 1)
             )
             rows.append(el("tr", el("th", shortened(name, 150), scope="row", title=name), state, *cells))
-        stop = during(
-            len(search), None, el("td.chosen", f"✓ {self.value(search[-1].current)}", data_follow="")
-        )
-        rows[0] = el("tr", *rows[0].children[:-1], stop)
         look = "stacked" if len(search) > 3 or self.scores else "plain"
         return table("Candidates by round", [*heads("feature", "model"), *head], rows, look)
 

@@ -245,8 +245,9 @@ class Diagram:
         inner = [number for number in sorted(self.nodes) if 2 * number in self.nodes]
         lines = [show(k, el("g.appear", self.branches(k))) for k in inner]
         boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
-        whole = f"max-width: {min(self.width * 1.3, 535 * self.width / self.height):.0f}px"
-        readable = f"min-width: {self.width * 0.86:.0f}px; max-width: {self.width * 1.08:.0f}px"
+        fitting = 535 * self.width / self.height  # the width at which it is as tall as its box can be
+        whole = f"max-width: {min(self.width * 1.3, fitting):.0f}px"
+        readable = f"min-width: {self.width * 0.86:.0f}px; max-width: {min(self.width * 1.08, fitting):.0f}px"
         sizes = [readable, whole, *(f"width: {self.width * k:.0f}px" for k in (1.5, 2))]
         marks = [behind, *lines, under, self.card(1), *boxes, over]
         picture = el("svg", *marks, viewBox=f"0 0 {self.width} {self.height}", style=by("zoom", sizes))

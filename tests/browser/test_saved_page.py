@@ -1,0 +1,45 @@
+"""What `save("x.html")` writes, opened from a disk with no kernel."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import teachreg as tr
+
+from .test_in_lab import press, said, scrubber
+
+
+@pytest.fixture
+def saved(browser, tmp_path):
+    """Save a widget and open it. The page may ask for nothing else, and raise nothing."""
+    path, requests, errors = tmp_path / "widget.html", [], []
+    with browser.new_page() as page:
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+
+        def reopen(widget):
+            page.goto(widget.save(path).as_uri())
+            return page.locator(".tr-root")
+
+        yield reopen
+    assert requests == [path.as_uri()] and errors == []
+
+
+def test_it_steps_and_scrubs_and_leaves_out_what_needs_a_kernel(saved, cars):
+    page = saved(tr.GradientDescent("mpg ~ weight", cars, step=3))
+    said(page).to_contain_text("Step 3")
+    scrubber(page, "Learning rate").fill("14")
+    press(page, "Last step")
+    said(page).to_contain_text("α = 2.5 is above the limit")
+    expect(page.locator("[data-ask], [data-drag]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("kind", [tr.GradientDescent, tr.Stepwise, tr.TreeGrowth])
+def test_a_quiz_holds_the_step_until_a_guess(saved, cars, kind):
+    page = saved(kind("mpg ~ horsepower + weight", cars, quiz=True))
+    press(page, "Last step")
+    expect(scrubber(page)).to_have_value("0")
+    page.locator(".tr-prompt button").first.click()
+    expect(scrubber(page)).to_have_value("1")
+    expect(page.locator(".tr-prompt")).to_contain_text(re.compile(r"Right\. |You chose "))
