@@ -167,6 +167,8 @@ def test_every_form_of_a_frame_gives_the_same_answer(function):
         "row numbers": (BASE.assign(id=range(N)), "'id' … identifier … '. - id'"),
         "a repeated id": (BASE.assign(student_id=np.arange(N) // 2), "'student_id' … identifier"),
         "names": (BASE.assign(who=[f"p{i}" for i in range(N)]), "'who' … identifier"),
+        "two spellings": (BASE.assign(g=["Male", "female", "male."] * 20), "'Male' and 'male.' … factor(g)"),
+        "full-width letters": (BASE.assign(g=["USA", "ＵＳＡ"] * 30), "'g' … typed in two ways"),
         "an empty column": (BASE.assign(note=None), "'note' lacks 60 of 60"),
         "infinity": (BASE.assign(x=np.inf), "x is infinite"),
         "huge": (BASE.assign(x=BASE.x * 1e200), "Change its unit"),
@@ -180,6 +182,11 @@ def test_every_function_refuses_a_misleading_frame(data, words):
     for function in FUNCTIONS.values():
         with refused(words):
             function("y ~ .", data)
+
+
+def test_categories_may_differ_only_in_capitals_if_short_or_vouched_for():
+    assert len(tr.linear_regression("y ~ g", BASE.assign(g=["AA", "Aa", "aa"] * 20)).coef) == 3
+    assert len(tr.linear_regression("y ~ factor(g)", BASE.assign(g=["AABB", "AaBb", "aabb"] * 20)).coef) == 3
 
 
 @each("function", without("decision_tree"))

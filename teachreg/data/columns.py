@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -130,6 +131,18 @@ def refuse_identifier(name: str, values: Values) -> None:
             f"rows and says nothing about new ones. Leave it out with '. - {quoted(name)}', "
             "or name it in the formula if you mean it."
         )
+
+
+def refuse_two_spellings(name: str, text: pd.Categorical) -> None:
+    """Stop at "Male" beside "male", which would count as two groups. Short codes such as Aa and AA pass."""
+    first: dict[str, str] = {}
+    for label in map(str, text.categories[:MANY]):
+        plain = " ".join(normalize("NFKC", label).casefold().split()).rstrip(".")
+        if len(plain) > 2 and first.setdefault(plain, label) != label:
+            raise ValueError(
+                f"Column {name!r} has both {first[plain]!r} and {label!r}, which look like one category "
+                f"typed in two ways. Correct them, or write factor({quoted(name)}) if they really differ."
+            )
 
 
 def quoted(name: str) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .checks import MAX_CATEGORIES, MAX_CELLS, MAX_FEATURES, at_most, check_size, listed, suggestion
-from .columns import DATES, as_categories, as_frame, present, quoted, refuse_identifier
+from .columns import DATES, as_categories, as_frame, present, quoted, refuse_identifier, refuse_two_spellings
 from .formula import FEWER, Formula, Term, Variable, parse, term_name
 from .transforms import evaluate
 
@@ -199,6 +199,8 @@ def _apply(formula: Formula, variables: list[Variable], frame: pd.DataFrame, fit
         found = found if kept.all() else found[kept[own]]
         if not fitted and variable.name in formula.dotted:
             refuse_identifier(variable.name, found)
+        if not fitted and variable.code == "_0" and isinstance(found, pd.Categorical):
+            refuse_two_spellings(variable.name, found)
         if isinstance(found, pd.Categorical) or (found.dtype == bool and (not known or known.levels)):
             values[variable] = [_category(variable, found, known)]
         else:

@@ -25,7 +25,6 @@ class Cuts:
 
     at: np.ndarray  # the thresholds; for categories, positions in `order`
     after: np.ndarray  # the deviance left by each cut (for classes, n × Gini)
-    n_below: np.ndarray
     means: np.ndarray  # [side, cut, row of Y]
     order: np.ndarray | None  # the node's categories, in the order in which they are cut
 
@@ -72,9 +71,7 @@ def scan(
         last = last[keep]
         below = node.residual[:, ranked].cumsum(axis=1)[:, last]
         means = np.array([(mean + below / (last + 1)).T, (mean - below / (len(rows) - last - 1)).T])
-        found.append(
-            Cuts((x[last] + x[last + 1]) / 2, np.maximum(before - gains[keep], 0), last + 1, means, order)
-        )
+        found.append(Cuts((x[last] + x[last + 1]) / 2, np.maximum(before - gains[keep], 0), means, order))
     shown = rows if len(rows) <= 60 else rows[drawn[rows]]
     return Scan(
         shown if len(shown) >= min(len(rows), 60) else rows[thin(len(rows), 60)],

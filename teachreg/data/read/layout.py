@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..text import count
 from .sources import Row, Source
 from .values import MISSING, is_value, numbers
 
@@ -38,7 +39,7 @@ def find_table(source: Source, header_line: int | None, skip: Collection[int], k
     names = [" ".join(cell.split()) for cell in header.cells]
     if source.quoted and len(first.cells) == len(names) + 1 and first.cells[-1]:
         names.insert(0, "")  # R's write.table leaves no place in the header for its row names
-    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+    if repeated := [name for name, times in Counter(names).items() if name and times > 1]:
         raise ValueError(f"line {header.line} names two columns {repeated[0]!r}. Give each its own name.")
 
     footer: list[Row] = []
@@ -140,9 +141,10 @@ def _fit(row: Row, width: int, n_named: int, sep: str | None) -> None:
     """Allow a row more or fewer empty fields at its end than the header has; refuse any other difference."""
     if any(row.cells[width:]) or (len(row.cells) < n_named and not _is_note(row)):
         raise ValueError(
-            f"line {row.line} has {len(row.cells)} fields, but the header has {n_named}, so its values "
-            f"could land in the wrong columns. Look there for a missing {sep!r} or one inside an unquoted "
-            f"value, or pass skip=[{row.line}]. If every line is like that, pass the right sep= or header=."
+            f"line {row.line} has {count(len(row.cells), 'field')}, but the header has {n_named}, so its "
+            f"values could land in the wrong columns. Look there for a missing {sep!r} or one inside an "
+            f"unquoted value, or pass skip=[{row.line}]. If every line is like that, pass the right sep= or "
+            "header=."
         )
     row.cells[:] = (row.cells + [""] * width)[:width]
 
