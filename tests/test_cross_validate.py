@@ -84,6 +84,10 @@ def test_classes_are_scored_by_misclassification(penguins):
     [
         (LinearRegression, r"Add brackets: LinearRegression\(\)"),
         (tr.linear_regression("y ~ x", pd.DataFrame({"x": [1, 2, 3], "y": [1, 3, 2]})), "function itself"),
+        (
+            lambda _, data: tr.linear_regression("log(mpg) ~ weight", data),
+            r"log\(mpg\), but is scored on mpg",
+        ),
         (lambda formula, data: None, "returned NoneType"),
         (lambda formula, data: SimpleNamespace(predict=lambda rows: 1.0), "one finite number for each"),
         (lambda formula, data: SimpleNamespace(predict=lambda rows: rows.origin), "one finite number"),

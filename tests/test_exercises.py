@@ -125,6 +125,32 @@ def test_a_mistake_that_is_no_mistake_is_reported_to_its_author():
         tr.Worksheet([size]).check("size", size.solution)
 
 
+def worksheet(solution, **options):
+    exercise = tr.exercise(**options)(solution)
+    return tr.Worksheet([exercise], lambda rng: pd.DataFrame({"x": [1.0, 4.0, 9.0]}))
+
+
+def test_a_whole_number_is_not_right_when_it_is_out_by_one():
+    work = worksheet(lambda data: data.x.sum(), decimals=0)
+    assert [work.mark("<lambda>", guess).status for guess in (13, 14, 15)] == ["wrong", "right", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("solution", "options", "words"),
+    [
+        (lambda data: -0.0077, {}, "and '0' give the same.*more decimals"),
+        (lambda x: x.var(), {"inputs": lambda rng: (rng.normal(size=5) * 1e-5,)}, "and '0' give the same"),
+        (lambda x: x.var(), {"inputs": lambda rng: rng.normal(size=5)}, "must be a tuple"),
+        (lambda data: "weight", {}, "must return one number"),
+        (lambda data: data.x, {}, "must return one number"),
+        (lambda data: 1, {"hints": "Count."}, "hints is a list"),
+    ],
+)
+def test_an_authors_slip_is_reported_to_the_author(solution, options, words):
+    with pytest.raises((ValueError, TypeError), match=words):
+        worksheet(solution, **options).mark("<lambda>", solution)
+
+
 def test_source_shows_the_code_that_runs():
     from teachreg.algorithms.descent import cost
 

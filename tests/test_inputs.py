@@ -108,7 +108,8 @@ def test_a_formula_means_what_it_says(formula, column):
         ("y ~ log(z", "never closed"),
         ("y ~ I(x, z)", "too many positional arguments"),
         ("y ~ I(z == '1')", "Remove the quotes"),
-        ("y ~ poly(x, z)", "degree must be a number"),
+        ("y ~ poly(x, z)", "one column and a degree"),
+        ("y ~ factor(z, levels = c(2, 1))", "relevel"),
         ("y ~ poly(z, 9)", "number of different values"),
         ("y ~ scale(0 * x)", "constant"),
         ("y ~ relevel(factor(z), ref = 2)", "in quotes"),
@@ -164,6 +165,8 @@ def test_every_form_of_a_frame_gives_the_same_answer(function):
         "decimal commas": (BASE.assign(z=BASE.z.astype(str) + ",5"), "'z' … '1,5'"),
         "a unit": (BASE.assign(z=BASE.z.astype(str) + " kg"), "'z' … '1 kg'"),
         "dates as text": (BASE.assign(z=pd.date_range("2020", periods=N).astype(str)), "pd.to_datetime"),
+        "a few short dates": (BASE.assign(z=["1/5/24", "1/6/24"] * 30), "'1/5/24' … pd.to_datetime"),
+        "months as text": (BASE.assign(z=["2024-01", "2024-02"] * 30), "'2024-01' … factor(z)"),
         "row numbers": (BASE.assign(id=range(N)), "'id' … identifier … '. - id'"),
         "a repeated id": (BASE.assign(student_id=np.arange(N) // 2), "'student_id' … identifier"),
         "names": (BASE.assign(who=[f"p{i}" for i in range(N)]), "'who' … identifier"),
@@ -182,6 +185,26 @@ def test_every_function_refuses_a_misleading_frame(data, words):
     for function in FUNCTIONS.values():
         with refused(words):
             function("y ~ .", data)
+
+
+def test_bands_of_ages_are_categories():
+    assert len(tr.linear_regression("y ~ g", BASE.assign(g=["18-24", "25-34", "35-44"] * 20)).coef) == 3
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ poly(x, 2)"])
+def test_predicting_does_not_mix_dates_with_numbers(formula):
+    dated = BASE.assign(x=pd.date_range("2020", periods=N))
+    with refused("'x' held dates … '2021' … pd.to_datetime"):
+        tr.linear_regression(formula, dated).predict(pd.DataFrame({"x": [2021]}))
+    with refused("'x' held no dates … 2020-01-01"):
+        tr.linear_regression(formula, BASE).predict(dated)
+
+
+def test_boosting_learns_from_few_rows_or_says_why_it_cannot():
+    errors = tr.boosting("y ~ .", BASE.head(15), trees=30).errors.train_rmse
+    assert errors.iloc[-1] < errors.iloc[0] / 2
+    with refused("minsplit=20 and 15 rows"):
+        tr.boosting("y ~ .", BASE.head(15), minsplit=20)
 
 
 def test_categories_may_differ_only_in_capitals_if_short_or_vouched_for():

@@ -14,6 +14,7 @@ from pandas.testing import assert_frame_equal
 
 from teachreg import read_table
 
+FEW = "x,y\na,1\nb,4\nc,8\n"
 CLEAN = "town,price,rooms,garden\nAyr,1250.5,3,None\nBath,320,4,Large\nEly,,2,Small\nYork,-0.25,1,None\n"
 EXPECTED = pd.DataFrame(
     {
@@ -165,6 +166,11 @@ def test_what_is_not_surely_a_number_or_a_date_stays_as_typed(read, cells):
         ("x,y\n1,2\n3,4,5\n6,7\n", r"line 3 has 3 fields.*skip=\[3\]", {"skip": [3]}, [1, 6]),
         ("x,y,z\n1,2,3\n4,5\n6,7,8\n", r"line 3 has 2 fields", {"skip": [3]}, [1, 6]),
         ("x,y\na,1\nSubtotal,1\nb,2\n", r"line 3 looks like a total", {"skip": [3]}, ["a", "b"]),
+        (FEW + "Mean,4.3\nSD,3.51\n", r"line 5 looks.*skip=\[5, 6\]", {"skip": [5, 6]}, ["a", "b", "c"]),
+        (FEW + "Class average,4.33\n", r"line 5 looks like a total or mean", {"skip": [5]}, ["a", "b", "c"]),
+        (FEW + "Total (n=3),13\n", r"line 5 looks", {"keep_totals": True}, ["a", "b", "c", "Total (n=3)"]),
+        (FEW + ",13\n", r"line 5 looks like a total", {"skip": [5]}, ["a", "b", "c"]),
+        ("x,y\n1,a\n4,b\n8,c\n13,Total\n", r"line 5 looks like a total", {"skip": [5]}, [1, 4, 8]),
         ("x,y\nShell,1\nTotal,7\n", "line 3.*keep_totals=True", {"keep_totals": True}, ["Shell", "Total"]),
     ],
 )
@@ -172,6 +178,11 @@ def test_an_ambiguous_file_names_the_remedy_and_the_remedy_works(read, text, mes
     with pytest.raises(ValueError, match=message):
         read(text)
     assert list(read(text, **options)["x"]) == expected
+
+
+@pytest.mark.parametrize("last", ["d,13", ",6", "Mean Street,6"])
+def test_a_last_row_with_only_a_summarys_number_or_only_its_label_is_data(read, last):
+    assert len(read(f"{FEW}{last}\n")) == 4
 
 
 @pytest.mark.parametrize(

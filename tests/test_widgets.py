@@ -156,6 +156,7 @@ def test_step_is_a_trait_that_links_and_stays_in_range(cars):
         ("TreeGrowth", "observation", {"height": 3}, "no value for weight"),
         ("TreeGrowth", "controls", ["alpha"], "'threshold'"),
         ("FitLine", "moved", {9999: (1, 2)}, "from 0 to 397"),
+        ("Ensemble", "rate", -4, "rate must be above 0"),
         ("CrossValidation", "folds", 200, "limit of 50"),
     ],
 )
@@ -166,6 +167,14 @@ def test_a_bad_value_is_refused_and_changes_nothing(cars, name, trait, value, wo
         setattr(widget, trait, value)
     assert (getattr(widget, trait), widget.result, widget._scene) == before
     assert words in widget.error
+
+
+def test_setting_what_is_not_an_option_is_refused(cars):
+    widget = tr.GradientDescent("mpg ~ weight", cars)
+    with pytest.raises(AttributeError, match="Did you mean 'alpha'"):
+        widget.alpah = 0.5
+    with pytest.raises(AttributeError, match="Make a new widget"):
+        widget.formula = "mpg ~ year"
 
 
 def test_a_tree_too_large_to_draw_is_refused():
@@ -261,6 +270,29 @@ def test_plain_r_squared_as_the_students_score_never_drops_a_feature(cars):
     widget = tr.Stepwise("mpg ~ .", cars, score=lambda sse, sst, n, p: 1 - sse / sst)
     assert len(widget.yours.selected) == 7 and len(widget.result.selected) == 6
     assert "Your score would stop." in said(widget, 1)
+    assert "your score 0.8242" in repr(widget.yours)
+    assert widget.yours.rounds.adj_r2.iloc[-1] == pytest.approx(widget.yours.model.adj_r2)
+
+
+def test_a_short_run_uphill_has_diverged(cars):
+    widget = tr.GradientDescent(
+        "mpg ~ weight", cars, steps=20, gradient=lambda X, y, t: X.T @ (y - X @ t) / len(y)
+    )
+    assert widget.yours.outcome == "diverged after 20 steps: the gradient is wrong"
+
+
+def test_a_path_far_off_the_chart_keeps_its_bearing(cars):
+    widget = tr.GradientDescent("mpg ~ weight", cars, alpha=40)
+    points = re.findall(r'polyline[^>]*points="([^"]*)"', still(widget.scene, {"step": 9}))[-1]
+    x, y = np.array(points.split(), float).reshape(-1, 2).T
+    assert np.allclose((y - y[0])[1:] / (x - x[0])[1:], 6.493 / 23.51, rtol=0.01)
+
+
+def test_a_png_keeps_the_data_beside_a_line_that_is_far_off(cars, tmp_path):
+    widget = tr.GradientDescent("mpg ~ weight", cars, alpha=2.5)
+    with Image.open(widget.save(tmp_path / "far.png", step=15)) as picture:
+        red, _, blue = np.asarray(picture.convert("RGB"), int)[:, : picture.width // 3].T
+    assert (blue - red > 60).sum() > 5000
 
 
 @pytest.mark.parametrize("name", ["GradientDescent-quiz", "Stepwise-quiz", "TreeGrowth-quiz"])

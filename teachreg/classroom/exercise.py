@@ -65,15 +65,30 @@ class Exercise:
     def confusion(self, cases: Cases) -> tuple[str, str] | None:
         """Two of the right answer and the mistakes that these cases cannot tell apart, if there are any."""
         known = {"the right answer": self.right, **self.mistakes}
-        results = {name: _results(function, cases) for name, function in known.items()}
+        results = {name: self._results(function, cases) for name, function in known.items()}
+        right = results["the right answer"]
+        if any(map(np.any, right)) and self._same(right, [0 * value for value in right], 3):
+            return "the right answer", "0"
         return next(
             ((a, b) for a, b in combinations(known, 2) if self._same(results[a], results[b], 3)), None
         )
 
+    def _results(self, function: Function, cases: Cases) -> list[np.ndarray]:
+        """What one of the author's functions gives in each case."""
+        if not all(isinstance(case, tuple) for case in cases):
+            raise TypeError(f"The inputs of {self.name} must be a tuple. Write one argument as (x,).")
+        results = [np.asarray(function(*deepcopy(case))) for case in cases]
+        if any(value.dtype.kind not in "biuf" or (value.ndim and not self.inputs) for value in results):
+            wanted = "numbers" if self.inputs else "one number"
+            raise TypeError(
+                f"The solution and mistakes of {self.name} must return {wanted}, not {results[0]}."
+            )
+        return [value.astype(float) for value in results]
+
     def mark(self, answer: Any, cases: Cases) -> Verdict:
         try:
             with warnings.catch_warnings(action="ignore"):  # nbgrader takes a warning for a wrong answer
-                right = _results(self.right, cases)
+                right = self._results(self.right, cases)
                 given = self._read(answer, cases, right)
         except NotImplementedError:
             return Verdict(
@@ -85,7 +100,7 @@ class Exercise:
             tried = f" It passed {len(cases)} different inputs." if self.inputs else ""
             return Verdict("right", f"Right.{tried}")
         for message, mistake in self.mistakes.items():
-            if self._same(given, _results(mistake, cases)):
+            if self._same(given, self._results(mistake, cases)):
                 return Verdict("wrong", f"Not yet. {message}")
         return Verdict("wrong", f"Not yet. {self._difference(given, right, cases)}")
 
@@ -113,7 +128,7 @@ class Exercise:
             raise
 
     def _same(self, a: list[np.ndarray], b: list[np.ndarray], slack: float = 1) -> bool:
-        rtol, atol = (1e-6, 1e-9) if self.inputs else (0, 10.0**-self.decimals)
+        rtol, atol = (1e-6, 1e-9) if self.inputs else (0, 0.999 * 10.0**-self.decimals)
         return all(np.allclose(x, y, rtol * slack, atol * slack) for x, y in zip(a, b, strict=True))
 
     def _difference(self, given: list[np.ndarray], right: list[np.ndarray], cases: Cases) -> str:
@@ -146,11 +161,9 @@ def exercise(
     `right` gives the right answer (by default the solution does), and `mistakes` maps a message to a
     function that makes that mistake. Both take the solution's arguments.
     """
+    if isinstance(hints, str):
+        raise TypeError(f"hints is a list, as in hints=[{hints!r}].")
     return lambda solution: Exercise(solution, right or solution, inputs, hints, mistakes or {}, decimals)
-
-
-def _results(function: Function, cases: Cases) -> list[np.ndarray]:
-    return [np.array(function(*deepcopy(case)), float) for case in cases]
 
 
 def _shown(value: Any) -> str:

@@ -27,6 +27,10 @@ class Worksheet:
         data: Callable[[np.random.Generator], Any] | None = None,
         student: str | int = "guest",
     ) -> None:
+        if not (isinstance(exercises, Sequence) and all(isinstance(e, Exercise) for e in exercises)):
+            raise TypeError("exercises is a list of functions that are decorated with @tr.exercise(...).")
+        if not (data is None or callable(data)):
+            raise TypeError("data is a function, such as lambda rng: frame.sample(30, random_state=rng).")
         self.student = str(student).strip().casefold() or "guest"
         self.exercises = {exercise.name: exercise for exercise in exercises}
         self.solutions = True  # an assignment turns them off
@@ -75,14 +79,17 @@ class Worksheet:
         return self.exercises[checks.one_of("The exercise's name", name, list(self.exercises))]
 
     def _draw(self, draw: Callable[..., Any], calls: int, exercises: list[Exercise]) -> Cases:
-        """Draw until no mistake looks like the right answer, or like another mistake."""
+        """Draw until the right answer, each mistake and a plain 0 can all be told apart."""
         rng = np.random.default_rng(list(sha256(self.student.encode()).digest()))
         for _ in range(DRAWS):
             cases = [draw(rng) for _ in range(calls)]
             alike = next(filter(None, (exercise.confusion(cases) for exercise in exercises)), None)
             if not alike:
                 return cases
-        raise ValueError(f"{alike} give the same numbers. Change the mistake, or vary the inputs more.")
+        raise ValueError(
+            f"{' and '.join(map(repr, alike or ()))} give the same numbers, within the tolerance. "
+            "Change the mistake, ask for more decimals, or use larger or more varied inputs."
+        )
 
     def __repr__(self) -> str:
         return f"Exercises for {self.student}: {', '.join(self.exercises)}"

@@ -15,6 +15,7 @@ MANY = 5_000  # different texts in a column
 DATES = ("datetime64", "datetime", "date", "period")  # as pandas names them
 NUMBER = re.compile(r"[<>~]?[-+−(]?[$€£¥￥]?\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*[%$€£¥)]?")
 UNIT = re.compile(r"[-+−]?\d[\d.,]*\s*(\D+\d?)")
+MOMENT = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d{4}[-/](0[1-9]|1[0-2])|\d\d?(:[0-5]\d)+")
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|no\.?|nr)|id[\W_].*|\w*(user|student|customer)id|index|row\w{0,7}|unnamed: \d+)"
     r"|.*[a-z](Id|ID)|.*[编学序工]号"
@@ -95,7 +96,7 @@ def as_categories(values: Any) -> pd.Categorical:
 
 def _refuse_numbers_as_text(name: str, text: pd.Categorical) -> None:
     labels = [str(label) for label in text.categories[:MANY]]
-    numeric = np.array([bool(NUMBER.fullmatch(label)) for label in labels])
+    numeric = np.array([bool(NUMBER.fullmatch(label) or MOMENT.fullmatch(label)) for label in labels])
     rows = np.bincount(text.codes)[:MANY]
     # Numbers that share a unit are measurements; so are many different values that start with a digit.
     units = {match[1] if (match := UNIT.fullmatch(label)) else None for label in labels}
@@ -111,7 +112,8 @@ def _refuse_numbers_as_text(name: str, text: pd.Categorical) -> None:
     )
     raise ValueError(
         f"Column {name!r} holds numbers stored as text; {cause}. Correct them and convert the column with "
-        f"pd.to_numeric (for dates, pd.to_datetime), or write factor({quoted(name)}) if they are categories."
+        f"pd.to_numeric (for dates, pd.to_datetime). If they are categories, write factor({quoted(name)}) "
+        "in the formula, or use .astype('category')."
     )
 
 

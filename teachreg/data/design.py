@@ -28,6 +28,7 @@ class Feature:
     levels: tuple[Any, ...] = ()
     ordered: bool = False
     dated: bool = False  # x counts days since 1970
+    zoned: bool = False  # they had a time zone, and are now in UTC
 
     @cached_property
     def labels(self) -> list[str]:
@@ -47,7 +48,7 @@ class Design:
     index: pd.Index  # the labels of all the frame's rows
     kept: np.ndarray  # which of them have every value that the formula needs
     values: dict[Variable, list[Feature]] = field(repr=False)  # poly(x, 3) has three features, most have one
-    memory: dict = field(repr=False)  # what scale() and poly() learnt from the training rows
+    memory: dict = field(repr=False)  # what the training rows showed: which are dates, scale()'s mean, ...
 
     @cached_property
     def n(self) -> int:
@@ -146,7 +147,7 @@ class Design:
 
     def new(self, data: Any, target: bool = False) -> "Design":
         """Other rows, coded exactly as these were."""
-        frame = as_frame(data, "The new data")
+        frame = as_frame(data, "test" if target else "The new data")
         variables = [self.formula.target] * target + self.formula.variables
         for name in (name for variable in variables for name in variable.columns):
             if name not in frame:
@@ -187,6 +188,14 @@ def _apply(formula: Formula, variables: list[Variable], frame: pd.DataFrame, fit
             f"{len(frame):,}. Leave that column out, or fill it in."
         )
     memory, values = fitted.memory if fitted else {}, {}
+    for name in (name for name in has if has[name].any()):
+        dated = pd.api.types.infer_dtype(frame[name]) in DATES
+        if memory.setdefault(name, dated) != dated:
+            raise ValueError(
+                f"{name!r} held {'no ' * dated}dates in the training data, but here holds "
+                f"{listed(map(str, frame[name][has[name]][:2]))}. "
+                + ("Give it values of the same kind." if dated else "Convert it with pd.to_datetime.")
+            )
     for variable in variables:
         known = fitted.values[variable][0] if fitted else None
         # As in R, a transform sees all the values of its own columns, before other columns' gaps drop rows.
@@ -252,4 +261,6 @@ def _numeric(
     check_size(variable.name, size if training else max(size, 1))
     several = table.shape[1] > 1
     dated = variable.code == "_0" and pd.api.types.infer_dtype(frame[variable.name]) in DATES
-    return [Feature(variable.name + str(j + 1) * several, x, dated=dated) for j, x in enumerate(table.T)]
+    zoned = dated and isinstance(frame[variable.name].dtype, pd.DatetimeTZDtype)
+    names = [variable.name + str(j + 1) * several for j in range(table.shape[1])]
+    return [Feature(name, x, dated=dated, zoned=zoned) for name, x in zip(names, table.T, strict=True)]

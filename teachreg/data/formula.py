@@ -117,6 +117,8 @@ def _tokens(text: str, columns: Sequence[str]) -> list[Token]:
         plain = unicodedata.normalize("NFKC", word).replace("〜", "~")  # full-width ～ ＋ （ ）
         if match["name"] and after.startswith("("):
             function = word.removeprefix("np.")
+            if function == "c":
+                raise ValueError('Formulas have no c(). To choose a baseline, write relevel(factor(x), "b").')
             if function not in FUNCTIONS:
                 raise ValueError(f"Formulas have no function {word!r}. {suggestion(function, FUNCTIONS)}")
             tokens.append(Token("function", word, function.replace(".", "_")))

@@ -43,6 +43,8 @@ def _log(x: Any, base: float = np.e) -> np.ndarray:
 def _poly(x: Any, degree: int = 1, raw: bool = False, *, state: dict) -> np.ndarray:
     from formulaic.transforms import poly
 
+    if np.ndim(degree):
+        raise TypeError("poly takes one column and a degree, as in poly(x, 2)")
     degree = whole("The degree", degree, 1, 25)
     if not state and not raw and len(np.unique(x)) <= degree:
         raise ValueError("the degree must be less than the number of different values")

@@ -90,6 +90,11 @@ def _predict(model: Any, design: Design, train: pd.DataFrame, test: pd.DataFrame
         fitted = model(design.formula.text, train)
         if not hasattr(fitted, "predict"):
             raise ValueError(f"It returned {type(fitted).__name__}. Return a model that has .predict(frame).")
+        if isinstance(fitted, Result) and fitted.design.target.name != design.target.name:
+            raise ValueError(
+                f"It predicts {fitted.design.target.name}, but is scored on {design.target.name}. Give it "
+                "the formula's target, or return an object whose predict undoes the transform."
+            )
         return fitted.predict(test)
     from sklearn.base import clone
 
@@ -111,7 +116,10 @@ def _coded(design: Design, guess: Any, n: int) -> np.ndarray:
         values = np.array([position.get(value, np.nan) for value in values.tolist()])
     if len(values) != n or not np.isfinite(pd.to_numeric(values, errors="coerce")).all():
         kind = "class" if design.classes else "finite number"
-        raise ValueError(f"Its predict must give one {kind} for each of the {n} rows.")
+        raise ValueError(
+            f"Its predict must give one {kind} for each of the {n} rows. If it uses a column that has "
+            "missing values, name that column in the formula, so that every model leaves out the same rows."
+        )
     return values
 
 

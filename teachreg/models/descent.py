@@ -201,12 +201,10 @@ class Descent(Result):
         """One of "converged", "running" and "diverged"."""
         if self.converged_at is not None:
             return "converged"
-        cost = self.path.cost
-        rising = (
-            self.alpha > self.limit
-            and len(cost) > 1
-            and cost[-1] > cost[-2 if self.batch_size == self.n else 0]
-        )
+        cost, batch = self.path.cost, self.batch_size == self.n
+        rising = len(cost) > 1 and cost[-1] > cost[-2 if batch else 0]
+        if self.alpha <= self.limit:  # then only a wrong gradient can take batch descent above its start
+            rising = rising and batch and cost[-1] > 1.001 * cost[0]
         return "diverged" if self.path.blew_up or rising else "running"
 
     def predict(self, data: Any) -> pd.Series:
@@ -223,10 +221,13 @@ class Descent(Result):
         steps, J = count(len(self.path.cost) - 1, "step"), num(self._denoise(self.path.cost[-1]), 5)
         least = num(self.least_cost, 5)
         gap = f"and the minimum is {least}" if least != J else "all but its minimum"
+        cause = f"batch descent needs α < {num(self.limit, 3)}"
+        if self.alpha <= self.limit:
+            cause = "the gradient is wrong" if self.batch_size == self.n else "small batches need a smaller α"
         return {
             "converged": f"converged at step {self.converged_at} to J = {J}",
             "running": f"still running after {steps}: J = {J}, {gap}",
-            "diverged": f"diverged after {steps}: batch descent needs α < {num(self.limit, 3)}",
+            "diverged": f"diverged after {steps}: {cause}",
         }[self.status]
 
     @property

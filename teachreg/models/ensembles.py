@@ -73,7 +73,7 @@ def boosting(
 ) -> "Trees":
     """Add up small trees, each fitted to the residuals so far and shrunk by `rate`.
 
-    `minsplit` is 20. Only the choice of a `test` share is random.
+    `minsplit` is 20, or a third of the rows if that is less. Only the choice of a `test` share is random.
     """
     return fit_ensemble(
         make_design(formula, data), "boosting", trees, seed, minsplit, maxdepth, test, rate=rate
@@ -96,8 +96,13 @@ def fit_ensemble(
     checks.at_most(trees * design.n, MAX_TREE_ROWS, "trees × rows", "Grow fewer trees, or take a sample.")
     train, held_out = _part(design, test, seed)
     y, columns = train.y, tree_columns(train)
+    rate = checks.positive("rate", rate, 1)
+    if minsplit is not None and checks.whole("minsplit", minsplit, 1) > train.n:
+        raise ValueError(
+            f"With minsplit={minsplit} and {count(train.n, 'row')}, no tree can split. Lower it."
+        )
     if method == "boosting":
-        rules, rate = tree_rules(0, minsplit, None, maxdepth), checks.positive("rate", rate, 1)
+        rules = tree_rules(0, min(20, max(2, train.n // 3)) if minsplit is None else minsplit, None, maxdepth)
         members = ensembles.boost(columns, y, trees, rate, rules)
     else:
         rules = tree_rules(0, max(5, train.n // 1000) if minsplit is None else minsplit, 1, maxdepth)
@@ -112,7 +117,8 @@ def _part(design: Design, test: Any, seed: int) -> tuple[Design, Design | None]:
     """The rows to train on and the rows to test on."""
     if not isinstance(test, Real):
         return design, None if test is None else design.new(test, target=True)
-    share = checks.positive("test (a frame, or the share of rows to hold out)", test, 0.9)
+    if not (share := checks.number("test (a frame, or the share of rows to hold out)", test, 0, 0.9)):
+        return design, None
     held = shuffled_folds(design.n, design.n, seed) < share * design.n
     if held.all():
         raise ValueError(

@@ -96,7 +96,7 @@ class Terms:
             if made.chosen.term != term:
                 raise ValueError(f"{names[term]!r} is not a candidate in round {number}. Change choices.")
         held_out = None if test is None else self.design.new(test, target=True)
-        return Selection(self.design, self, direction, criterion, rounds, held_out)
+        return Selection(self.design, self, direction, criterion, rounds, held_out, score is not None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,6 +106,7 @@ class Selection(Result):
     criterion: str
     search: list[Round]
     test: Design | None
+    own_score: bool  # a student's function stood in for the criterion
 
     @property
     def _order(self) -> list[int]:
@@ -137,7 +138,7 @@ class Selection(Result):
             "r2": scores.r_squared(sse, sst),
             "adj_r2": scores.adjusted_r_squared(sse, sst, self.n, candidate.p),
         }
-        every = fit | {self.criterion: self.score(candidate)}
+        every = fit | {"your_score" if self.own_score else self.criterion: self.score(candidate)}
         return {name: float(denoise(value, 1)) for name, value in every.items()}
 
     @cached_property
@@ -183,7 +184,8 @@ class Selection(Result):
 
     @property
     def outcome(self) -> str:
-        score = f"{CRITERIA[self.criterion][0]} {self.score(self.search[-1].current):z.4f}"
+        name = "your score" if self.own_score else CRITERIA[self.criterion][0]
+        score = f"{name} {self.score(self.search[-1].current):z.4f}"
         return f"keeps {series(self.selected, 12) or 'only the intercept'}; {score}"
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:

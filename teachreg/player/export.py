@@ -9,6 +9,7 @@ from html import escape
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -76,7 +77,10 @@ def page(title: str, body: str) -> str:
 def png(svg: str, zoom: float = 2) -> bytes:
     from resvg_py import svg_to_bytes
 
-    # matplotlib's DejaVu Sans is loaded first, so that it, and not some serif, supplies θ₀ and ✓.
+    # A font that lacks one sign is replaced for the whole line, so subscripts are set as small digits.
+    small = '<tspan baseline-shift="sub" font-size="70%">{}</tspan>'
+    svg = re.sub("[₀-₉]+", lambda digits: small.format(normalize("NFKC", digits[0])), svg)
+    # matplotlib's DejaVu Sans is loaded first, so that it, and not some serif, supplies signs such as ✓.
     fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
     spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]
     folders = [str(Path(folder).expanduser()) for folder in FONT_FOLDERS]

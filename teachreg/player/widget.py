@@ -72,6 +72,7 @@ class Widget(anywidget.AnyWidget):
 
     result: Any
     scene: Scene
+    _made = False
 
     def __init__(self, step: int = 0, controls: Sequence[str] | None = None, **options: Any) -> None:
         # Everything that can fail comes first, so that a refused call leaves no widget behind.
@@ -82,6 +83,18 @@ class Widget(anywidget.AnyWidget):
         self.step = step
         super().__init__()
         self.on_msg(self._hear)
+        self._made = True
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Setting a misspelt option, or the formula, would otherwise do nothing and say nothing."""
+        if self._made and not (name.startswith("_") or name in vars(self) or hasattr(type(self), name)):
+            remedy = (
+                "Make a new widget."
+                if name in ("formula", "data")
+                else checks.suggestion(name, vars(self._options))
+            )
+            raise AttributeError(f"{type(self).__name__} has no option {name!r} to set. {remedy}")
+        super().__setattr__(name, value)
 
     def compute(self, options: Options) -> Any:
         """The result for these options."""
@@ -160,10 +173,12 @@ class Widget(anywidget.AnyWidget):
 
     @traitlets.validate("step")
     def _within_run(self, proposal: Any) -> int:
-        """A step past the end is the last one, and −1 counts from the end, as in a list."""
         with self._reporting():
-            step = checks.whole("step", proposal.value, -math.inf)
-        count = self.scene.last_step(self._axes) + 1
+            return self._nearest(proposal.value)
+
+    def _nearest(self, step: Any) -> int:
+        """A step past the end is the last one, and −1 counts from the end, as in a list."""
+        step, count = checks.whole("step", step, -math.inf), self.scene.last_step(self._axes) + 1
         return max(0, min(step + count * (step < 0), count - 1))
 
     @traitlets.observe("_axes")
@@ -194,11 +209,7 @@ class Widget(anywidget.AnyWidget):
         """Write an .html page that steps offline, an .svg or .png of one step, or a .gif of the run."""
         path = Path(path).expanduser()
         kind = checks.one_of("The file's extension", path.suffix.lower(), (".html", ".svg", ".png", ".gif"))
-        shown = (
-            self.step
-            if step is None
-            else checks.whole("step", step, -self.n_steps, self.n_steps - 1) % self.n_steps
-        )
+        shown = self.step if step is None else self._nearest(step)
         if kind == ".html":
             content = export.page(self.scene.title, self._embed(shown)).encode(errors="replace")
         elif kind == ".gif":

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -43,6 +44,18 @@ def vertices(n: int) -> np.ndarray:
     return np.unique(np.r_[: min(n, 40), 0 : n : n // 60 | 1, n - 1])
 
 
+def drawn_in(values: np.ndarray, centre: Any, extent: Any) -> np.ndarray:
+    """Rows far off the chart, pulled straight towards its centre so that they keep their bearing."""
+    away = np.abs((values - centre) / extent).max(axis=1, keepdims=True)
+    return centre + (values - centre) / np.maximum(away / 300, 1)
+
+
+def words_by_step(texts: list[str], chosen: np.ndarray) -> Markup:
+    """The text that `chosen` numbers at each step."""
+    at = np.flatnonzero(np.diff(chosen, prepend=-1))
+    return by("step", (texts[k] for k in chosen[at]), at.tolist())
+
+
 class View:
     DRAWN = 500
     chart: Chart
@@ -79,26 +92,23 @@ class DataLine(View):
             span(x), span(y, *near), design.names[1], design.target.name, x_dated=design.features[0].dated
         )
         best = chart.line(self.ends[1], self.surface.to_coef(self.surface.minimum) @ self.ends)
-        marks = chart.inside(chart.dots(x[rows], y[rows]), el("path.line.dashed.chosen", d=best), self.each())
+        data = chart.inside(chart.dots(x[rows], y[rows]), el("path.line.dashed.chosen", d=best))
         key = label("- - least squares", chart.x.end - 4, chart.y.end + 12, "small.halo.chosen", "end")
-        return chart.panel("The data and the current line", marks, key)
+        # The lines are clipped apart from the dots, which resvg would lose beside one that is far off.
+        return chart.panel("The data and the current line", data, chart.inside(self.each()), key)
 
     def marks(self, run: Run) -> Markup:
         chart, lines = self.chart, []
         for thetas, _, colour in run.paths:
-            heights = chart.y(self.surface.to_coef(thetas) @ self.ends)
+            ends = self.surface.to_coef(thetas) @ self.ends
+            heights = chart.y(drawn_in(ends, np.mean(chart.y_span), np.ptp(chart.y_span)))
             form = f"M{chart.x.start} %.1fL{chart.x.end} %.1f"
             lines.append(
                 el(f"path.line.glide.{colour}", d=by("step", map(form.__mod__, map(tuple, heights.tolist()))))
             )
             if colour == "model":
                 side = (heights.min(axis=1) > chart.y.start) + 2 * (heights.max(axis=1) < chart.y.end)
-                at = np.flatnonzero(np.diff(side, prepend=-1))
-                away = by(
-                    "step",
-                    np.array(["", "↓ the line is far below", "↑ the line is far above"])[side[at]].tolist(),
-                    at.tolist(),
-                )
+                away = words_by_step(["", "↓ the line is far below", "↑ the line is far above"], side)
                 lines.append(label(away, chart.x.start + 6, chart.y.start - 8, "halo.model", "start"))
         return el("g", *lines)
 
@@ -146,8 +156,9 @@ class Contours(View):
 
     def marks(self, run: Run) -> Markup:
         chart, marks = self.chart, []
+        extent = np.ptp([chart.x_span, chart.y_span], axis=1)
         for thetas, _, colour in run.paths:
-            points = chart.points(*thetas.T)
+            points = chart.points(*drawn_in(thetas, self.surface.minimum, extent).T)
             places = [f"translate({point})" for point in points]
             arrow = None
             if colour == "model" and run.preview:
@@ -203,8 +214,7 @@ class CostCurve(View):
         heights = chart.y(run.right.path.cost[: run.end]).round(1)
         off = heights < chart.y.end
         heights = np.where(off, -99, heights).tolist()
-        at = np.flatnonzero(np.diff(off.astype(int), prepend=-1))
-        above = by("step", ("↑ J is off the chart" * int(off[k]) for k in at), at.tolist())
+        above = words_by_step(["", "↑ J is off the chart"], off.astype(int))
         warning = label(above, chart.x.end - 4, 38, "halo.model", "end")
         dot = el("circle.mark.model", r=5, cx=stride(chart.x(1) - chart.x(0)), cy=by("step", heights))
         return el(
@@ -222,8 +232,7 @@ class Predictions(View):
         self.chart = chart = Chart(span(y), span(y, *near), f"actual {name}", "predicted")
         perfect = el("path.line.dashed.baseline", d=chart.line(span(y), span(y)))
         key = label("- - a perfect prediction", chart.x.start + 6, 22, "small.halo.baseline", "start")
-        dots = el("path.dots.model", d=cloud(chart.x(self.y), self.each()))
-        return chart.panel("Predicted against actual", chart.inside(perfect, dots), key)
+        return chart.panel("Predicted against actual", chart.inside(perfect, self.each()), key)
 
     def marks(self, run: Run) -> Markup:
         heights = np.clip(self.chart.y(self.surface.to_coef(run.paths[0][0]) @ self.X.T), 0, 300)
@@ -231,7 +240,14 @@ class Predictions(View):
         for k in range(1, len(heights)):
             if np.abs(heights[k] - heights[at[-1]]).max() > 1.5:
                 at.append(k)
-        return by("step", packed(heights[at]), at)
+        chart = self.chart
+        lost = ((heights < chart.y.end) | (heights > chart.y.start)).mean(axis=1) > 0.8
+        warning = words_by_step(["", "the predictions are off the chart"], lost.astype(int))
+        return el(
+            "g",
+            el("path.dots.model", d=cloud(chart.x(self.y), by("step", packed(heights[at]), at))),
+            label(warning, chart.x.end - 4, chart.y.start - 8, "halo.model", "end"),
+        )
 
 
 class Paths(View):

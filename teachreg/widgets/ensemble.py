@@ -55,6 +55,8 @@ class Ensemble(Widget):
         boosting = checks.one_of("method", o.method, METHODS) == "boosting"
         maxdepth = (4 if boosting else 30) if o.maxdepth is None else o.maxdepth
         test = 0.25 if boosting and o.test is None else o.test
+        if o.mtry is not None:  # it waits for the forest, but is checked at once
+            checks.whole("mtry", o.mtry, 1, len(self._design.features))
         mtry = o.mtry if o.method == "random_forest" else None
         return fit_ensemble(self._design, o.method, o.trees, o.seed, o.minsplit, maxdepth, test, mtry, o.rate)
 
@@ -90,7 +92,7 @@ def sentences(result: Trees, alone: Trees) -> list[str]:
         )
         for a, b in pairwise(guesses)
     ]
-    name = next(name for name in ("oob_rmse", "test_rmse") if name in result.errors)
+    name = next(name for name in ("oob_rmse", "test_rmse", "train_rmse") if name in result.errors)
     error, features = result.errors[name].tolist(), len(result.design.features)
     for k, now in enumerate(error):
         does = "grows on its own sample and joins the average"

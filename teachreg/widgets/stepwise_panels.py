@@ -17,7 +17,7 @@ def by_round(result: Selection, yours: Selection | None) -> Markup:
     x_span = (-0.3, max(len(rounds) - 1, 1) + 0.3)
     curves = {"R²": (rounds.r2, "baseline.dashed"), "adjusted R²": (rounds.adj_r2, "model")}
     if yours and result.criterion == "adj_r2":
-        curves["your score"] = yours.rounds.adj_r2[: len(rounds)], "yours.dashed"
+        curves["your score"] = yours.rounds.your_score[: len(rounds)], "yours.dashed"
     height = 165 if result.test else 250
     pictures = [_curves(curves, x_span, "share explained", height)]
     if result.test:

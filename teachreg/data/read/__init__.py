@@ -61,6 +61,7 @@ def read_table(
         }
         frame = pd.DataFrame(typed, copy=False)
         layout.check_totals(table, frame, decimal)
+        layout.refuse_summaries(table, frame, skip)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None
     return layout.use_row_names(frame)

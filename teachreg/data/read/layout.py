@@ -1,7 +1,7 @@
 """Find the table among a file's rows: its header, its data, and the titles, notes and totals around them."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from statistics import multimode
@@ -16,6 +16,7 @@ from .values import MISSING, is_value, numbers
 
 _TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|summe|gesamt|合计|总计|小计)\s*[:：]?")
 _SUMMARY = re.compile(rf"{_TOTAL.pattern}|(sum|mean|average|平均值?):?")
+_STATISTIC = re.compile(rf"{_TOTAL.pattern}|平均|\b(sum|mean|average|avg|mittel\w*|median|s\.?d|std\w*)\b")
 ROW_NAMES = ""  # the name of a first column that has none
 
 
@@ -23,6 +24,7 @@ class Table(NamedTuple):
     # Each column is one string, a cell a line: millions of separate strings would not fit in Binder's memory.
     columns: dict[str, str]
     totals: dict[int, dict[str, str]]  # by line, the rows left out of the end as totals or means
+    last: list[Row]  # the last rows of data, unless the user has vouched for them
 
 
 def find_table(source: Source, header_line: int | None, skip: Collection[int], keep_totals: bool) -> Table:
@@ -47,13 +49,14 @@ def find_table(source: Source, header_line: int | None, skip: Collection[int], k
     body = _before_footer(body, footer, keep_totals)
     n_named = max(j for j, name in enumerate(names) if name) + 1
     pieces: list[list[str]] = [[] for _ in names]
-    inner_totals = []
+    inner_totals, last = [], deque[Row](maxlen=0 if keep_totals else 8)
     while chunk := list(islice(body, 1 + 100_000 // len(names))):
         for row in chunk:
             if len(row.cells) != len(names):
                 _fit(row, len(names), n_named, source.sep)
             if _TOTAL.fullmatch(_label(row)):
                 inner_totals.append(row.line)
+        last.extend(chunk)
         for piece, cells in zip(pieces, zip(*(row.cells for row in chunk), strict=True), strict=True):
             piece.append("\0".join(cells).replace("\n", " ").replace("\0", "\n"))
     if inner_totals and not keep_totals:
@@ -72,7 +75,7 @@ def find_table(source: Source, header_line: int | None, skip: Collection[int], k
             names[j] = name or (f"column_{j + 1}" if columns else ROW_NAMES)
             columns[names[j]] = text
     totals = {r.line: dict(zip(names, r.cells, strict=False)) for r in footer if _filled(r) > 1}
-    return Table(columns, totals)
+    return Table(columns, totals, list(last))
 
 
 def _filled(row: Row) -> int:
@@ -163,6 +166,28 @@ def check_totals(table: Table, frame: pd.DataFrame, decimal: str | None) -> None
                 f"line {line} is labelled as a total or mean, but is not that of the rows above it. "
                 f"Pass skip=[{line}] to leave it out, or keep_totals=True if it is data."
             )
+
+
+def refuse_summaries(table: Table, frame: pd.DataFrame, skip: Collection[int]) -> None:
+    """Stop at a last row that sums up those above it, and has no label or one such as "Class average"."""
+    numeric, labels = frame.select_dtypes("number"), frame.select_dtypes(exclude="number")
+    for k, row in enumerate(table.last):
+        at = len(frame) - len(table.last) + k
+        unlabelled = not row.cells[0] or (labels.shape[1] and labels.iloc[at].isna().all())
+        if at < 3 or not (unlabelled or any(map(_STATISTIC.search, row.cells))):
+            continue
+        stated = numeric.iloc[at].dropna()
+        above = numeric[stated.index].iloc[:at]
+        if len(stated) and all(_sums_up(value, above[name]) for name, value in stated.items()):
+            raise ValueError(
+                f"line {row.line} looks like a total or mean of the rows above it, and would count as one "
+                f"more observation. Pass skip={[*skip, *(r.line for r in table.last[k:])]} to end the "
+                "table above it, or keep_totals=True if it is data."
+            )
+
+
+def _sums_up(value: float, above: pd.Series) -> bool:
+    return bool(((above.agg(["sum", "mean", "median", "std"]) - value).abs() <= 0.02 * above.std()).any())
 
 
 def use_row_names(frame: pd.DataFrame) -> pd.DataFrame:
