@@ -75,7 +75,7 @@ def whole(widget: Any) -> Any:
     from teachreg.player.still import still
 
     still(widget.scene, widget._axes | {"step": widget.n_steps - 1})
-    widget.first_bytes = len(widget._scene) * widget.scene.partial
+    widget._first_bytes = len(widget._scene) * widget.scene.partial
     widget._complete()
     return widget
 
@@ -90,7 +90,7 @@ def measure(case: str, rows: int) -> str:
     time = median_time(lambda: exec(code, names), 1)
     # Linux's own count: getrusage would carry over the peak of the process that started this one.
     peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-    size = len(names["w"]._scene) + getattr(names["w"], "first_bytes", 0) if "w" in names else 0
+    size = len(names["w"]._scene) + getattr(names["w"], "_first_bytes", 0) if "w" in names else 0
     size = names["file"].stat().st_size if "file" in names else size
     return f"{ms(time)}, {peak:.0f} MB" + f", {size / 1000:,.0f} kB" * bool(size)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from ..algorithms import scores
 from ..algorithms.linear import Factor, Fit, factor, least_squares, leverage
@@ -19,6 +20,8 @@ def linear_regression(formula: str, data: Any) -> "LinearModel":
     return fit_design(make_design(formula, data))
 
 
+# On a core that is shared, as on Binder, BLAS's threads wait for each other and QR takes many times longer.
+@threadpool_limits.wrap(1, "blas")
 def factored(design: Design) -> Factor:
     y = design.y
     return factor((np.column_stack([X, y[rows]]) for rows, X in design.blocks()), design.formula.intercept)

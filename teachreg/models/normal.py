@@ -28,7 +28,7 @@ def solve_design(design: Design) -> "NormalSolution":
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NormalSolution(Result):
-    _model: LinearModel
+    model: LinearModel
     working: normal.Working
 
     @property
@@ -72,15 +72,15 @@ class NormalSolution(Result):
     @property
     def coef(self) -> pd.Series:
         """The same coefficients by QR, which is accurate even where XᵀX is ill-conditioned or singular."""
-        return self._model.coef
+        return self.model.coef
 
     @property
     def aliased(self) -> list[str]:
-        return self._model.aliased
+        return self.model.aliased
 
     @property
     def rank(self) -> int:
-        return len(self._model.fit.columns)
+        return len(self.model.fit.columns)
 
     @property
     def condition_number(self) -> float:
@@ -88,7 +88,7 @@ class NormalSolution(Result):
         return self.working.condition
 
     def predict(self, data: Any) -> pd.Series:
-        return self._model.predict(data)
+        return self.model.predict(data)
 
     @property
     def outcome(self) -> str:

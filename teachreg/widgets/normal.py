@@ -77,7 +77,7 @@ class NormalEquation(Widget):
 def _with_extra(design: Design, extra: str | None) -> Design:
     if extra is None:
         return design
-    x, name = design.matrix()[:, -1].copy(), f"{extra} of {design.names[-1]}"
+    x, name = design.times(np.ones(1), [-1]), f"{extra} of {design.names[-1]}"
     if extra == "near copy":  # it differs by a ten-thousandth of the column's spread
         x += 1e-4 * (x.std() or 1) * np.random.default_rng(0).standard_normal(design.n)
     variable = Variable(name, "_0", (name,))

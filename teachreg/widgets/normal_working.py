@@ -4,7 +4,6 @@ import numpy as np
 
 from ..data.text import count, num, series
 from ..models.descent import Descent, Surface
-from ..models.linear import factored
 from ..models.normal import NormalSolution
 from ..player.lettering import brief, label, shortened
 from ..player.markup import Markup, by, during, el
@@ -26,7 +25,7 @@ class Working:
         self.descent = self._descend()
 
     def _descend(self) -> Descent:
-        surface = Surface(self.result.design, factored(self.result.design), True)
+        surface = Surface(self.result.design, self.result.model.factor, True)
         run = surface.descend(surface.limit / 20, 200, None, None, 0)
         return run if run.status == "converged" else surface.descend(0.9 * surface.limit, 4000, None, None, 0)
 
