@@ -57,6 +57,7 @@ CASES = {
     },
 }
 COMMANDS = ["--help", "lessons copy", "fetch", "links https://github.com/OWNER/REPOSITORY", "site pages"]
+COMMANDS += ["assignment week1 1 2"]
 
 
 def survey(rows: int) -> pd.DataFrame:
@@ -106,7 +107,7 @@ def tables() -> Iterator[Table]:
 
         head = ["time, peak memory, bytes sent or saved", *(f"{rows:,} rows" for rows in ROWS)]
         yield head, ([case, *(python(__name__, case, str(rows)) for rows in ROWS)] for case in CASES)
-        times = (median_time(lambda: python(("teachreg"), *command.split()), 1) for command in COMMANDS)  # noqa: B023
+        times = (median_time(lambda: python("teachreg", *command.split()), 1) for command in COMMANDS)  # noqa: B023
         yield (
             ["command", "time"],
             ([f"`teachreg {c.split()[0]}`", ms(t)] for c, t in zip(COMMANDS, times, strict=True)),

@@ -88,6 +88,13 @@ def test_an_unknown_mistake_is_shown_on_an_input_and_an_exception_with_its_line(
     assert "<b>" not in work.mark("rmse", lambda y, predicted: int("<b>"))._repr_html_()
 
 
+def test_a_caret_and_a_leftover_variable_are_named():
+    work, notebook = tr.exercises("line"), {"np": np, "sst": np.float64(900)}
+    exec("def r_squared(y, predicted): return 1 - np.sum((y - predicted) ** 2) / sst", notebook)
+    assert "takes sst from an earlier cell" in work.mark("r_squared", notebook["r_squared"]).message
+    assert "x**2, not x^2" in work.mark("rmse", lambda y, h: np.sqrt(np.mean((y - h) ^ 2))).message
+
+
 def test_a_warning_in_a_right_answer_is_not_passed_on_to_nbgrader(recwarn):
     def rmse(y, predicted):
         warnings.warn("old", DeprecationWarning, stacklevel=1)

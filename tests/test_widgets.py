@@ -186,7 +186,7 @@ def test_a_tree_too_large_to_draw_is_refused():
 def test_thinning_is_stated_and_numbers_use_every_row():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(5000, 2)), columns=["x", "y"])
     widget = tr.FitLine("y ~ x", frame)
-    assert shown(widget, 0)[1] == "5,000 rows; at most 400 are drawn, all are used"
+    assert shown(widget, 0)[1] == "5,000 rows; at most 400 are plotted, all are used"
     assert f"SST = {5000 * frame.y.var(ddof=0):,.0f}" in said(widget, 0)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.text import count
+from ..data.text import count, series
 from ..models import student
 
 Function = Callable[..., Any]
@@ -95,14 +95,19 @@ class Exercise:
                 "blank", f"Not attempted yet. Write {self.name} in the cell above, and run both cells."
             )
         except student.StudentError as error:
-            return Verdict("wrong", str(error))
+            return Verdict("wrong", f"{error}{self._borrowed(answer)}")
         if self._same(given, right):
             tried = f" It passed {len(cases)} different inputs." if self.inputs else ""
             return Verdict("right", f"Right.{tried}")
         for message, mistake in self.mistakes.items():
             if self._same(given, self._results(mistake, cases)):
                 return Verdict("wrong", f"Not yet. {message}")
-        return Verdict("wrong", f"Not yet. {self._difference(given, right, cases)}")
+        return Verdict("wrong", f"Not yet. {self._difference(given, right, cases)}{self._borrowed(answer)}")
+
+    def _borrowed(self, answer: Any) -> str:
+        names = student.leftovers(answer)
+        advice = f"\nIt takes {series(names)} from an earlier cell. Use only {series(self.parameters)}."
+        return advice if names and self.inputs else ""
 
     def _read(self, answer: Any, cases: Cases, right: list[np.ndarray]) -> list[np.ndarray]:
         """The student's numbers for each case."""

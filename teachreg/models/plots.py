@@ -50,6 +50,7 @@ def diagnostics(model: "LinearModel", axes: Any = None) -> np.ndarray:
         ax.set_xlabel(x_name, **_text(9.5))
         ax.set_ylabel(y_name, **_text(9.5))
         ax.grid(color=BASELINE, alpha=0.12)
+        ax.locator_params(nbins=5)
         _name_points(ax, x, y, labels, np.argsort(-oddness, kind="stable")[:3])
     versus, qq, spread, pull = axes.flat
     for ax, y in ((versus, residual), (spread, np.sqrt(np.abs(z)))):
@@ -133,11 +134,12 @@ def _scatter(ax: Any, x: np.ndarray, y: np.ndarray, size: float) -> None:
 
 
 def _trend(ax: Any, x: np.ndarray, y: np.ndarray) -> None:
-    """Join the means of runs of neighbouring rows: a bend is a pattern that the model missed."""
-    runs = np.array_split(np.argsort(x), np.clip(len(x) // 25, 3, 8))
+    """A mean of the rows nearby, weighted by a bell curve: a bend is a pattern that the model missed."""
     if len(x) >= 15 and np.ptp(x) > 1e-9 * np.ptp(y):
-        means = [(x[run].mean(), y[run].mean()) for run in runs]
-        ax.plot(*np.transpose(means), color=MODEL, lw=2, label="local mean")
+        at, reach = np.quantile(x, np.linspace(0.02, 0.98, 40)), x.std() * len(x) ** -0.2
+        distances = (((x - place) / reach) ** 2 / 2 for place in at)
+        means = [np.average(y, weights=np.exp(away.min() - away)) for away in distances]
+        ax.plot(at, means, color=MODEL, lw=2, label="local mean")
 
 
 def _cook_contours(ax: Any, p: int) -> None:

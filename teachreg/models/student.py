@@ -1,14 +1,27 @@
 """Call a function that a student wrote, and say where it went wrong."""
 
+import dis
 import traceback
 from collections.abc import Callable
+from numbers import Number
+from types import FunctionType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 
 class StudentError(ValueError):
     """The student's function failed. The message quotes their line."""
+
+
+def leftovers(function: Callable[..., Any]) -> list[str]:
+    """The numbers and arrays that a function takes from the notebook, rather than from its arguments."""
+    if not isinstance(function, FunctionType):
+        return []
+    names = (step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL")
+    known = function.__globals__
+    return [n for n in dict.fromkeys(names) if isinstance(known.get(n), Number | np.ndarray | pd.Series)]
 
 
 def call(function: Callable[..., Any], shape: tuple[int, ...], /, **arguments: Any) -> np.ndarray:
@@ -22,6 +35,8 @@ def call(function: Callable[..., Any], shape: tuple[int, ...], /, **arguments: A
         where = f" It is called as {name}({', '.join(arguments)})."
         if theirs:
             where = f" See line {theirs[-1].lineno}: {theirs[-1].line}"
+        if "xor" in str(error) or "for ^" in str(error):
+            where += "\nIn Python, a square is x**2, not x^2."
         raise StudentError(
             f"Your {name} raised {type(error).__name__}: {str(error).strip(' .')}.{where}"
         ) from error

@@ -93,14 +93,18 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
         menu("Speed", "speed", [f"{factor}×" for factor in SPEEDS]) if speed else None,
     )
     narration = el("span", scene.narration, aria_live=by("playing", ["polite", "off"]), aria_atomic="true")
-    stage = el(
-        "div.stage",
-        el("div.head", el("span.title", scene.title, title=scene.title), el("span.note", scene.note)),
+    desk = el(
+        "div.desk",
         transport,
         el("div.bar", *scene.tools) if any(scene.tools) else None,
         el("div.problem", live("problem"), role="alert"),
         el("div.narration", narration, data_longest=longest(scene.narration)),
         scene.prompt,
+    )
+    stage = el(
+        "div.stage",
+        el("div.head", el("span.title", scene.title, title=scene.title), el("span.note", scene.note)),
+        desk,
         el("div.panels", *scene.panels),
         el("div.waiting", by("waiting", WAITING), role="status"),
     )

@@ -126,12 +126,8 @@ def _runs(markup: Markup) -> Iterator[Markup]:
     if not isinstance(markup, Element):
         yield markup
     elif markup.tag == "small":
-        yield el(
-            "tspan.small.yours" if _is(markup, "tr-yours") else "tspan.small.muted",
-            text_of(markup).strip(),
-            fill="currentColor",
-            dx=5,
-        )
+        colour = markup.attributes.get("class", "muted").removeprefix("tr-")
+        yield el(f"tspan.small.{colour}", text_of(markup).strip(), fill="currentColor", dx=5)
     elif not _is(markup, "tr-hint"):
         for child in markup.children:
             yield from _runs(child)

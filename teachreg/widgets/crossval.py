@@ -94,11 +94,11 @@ def sentences(result: Validation, given: bool) -> list[str]:
         )
     mean = result.mean
     best = mean.idxmin()
-    wins = int((result.scores[best] <= result.scores.min(axis=1)).sum())
-    verdict = f": {brief(str(best))} is best, and wins {wins} of the {count(len(result.scores), 'fold')}" * (
-        len(mean) > 1
-    )
-    return [*said, f"Over all folds, the mean {metric} is {listing(mean)}{verdict}."]
+    wins = result.scores.le(result.scores.min(axis=1), axis=0).sum()
+    rival = "and" if wins[best] == wins.max() else f"but {brief(str(wins.idxmax()))}"
+    folds = count(len(result.scores), "fold")
+    verdict = f": {brief(str(best))} is lowest, {rival} wins {wins.max()} of the {folds}"
+    return [*said, f"Over all folds, the mean {metric} is {listing(mean)}{verdict * (len(mean) > 1)}."]
 
 
 def deal(result: Validation) -> Markup:

@@ -16,6 +16,7 @@ from ..player.widget import Offer
 from .quiz import Question
 from .words import theta
 
+FOOTPRINTS = 16  # the first steps each leave a dot, which shows how long they were
 ARROW = "M7 0H29M23 -4.5L30 0L23 4.5"
 
 
@@ -144,7 +145,8 @@ class Contours(View):
             start = el("g.muted", chart.plane("start"), chart.handle("start", "Start", first, *pin))
         hint = "Click to start there." * ("start" in self.offer and not self.questions)
         caption = el("span", "Contours of J(θ)", el("span.hint", "\u2002", hint))
-        key = None if self.questions else label("→ downhill", chart.x.end - 4, 22, "small.halo.error", "end")
+        downhill = "→ downhill" + " for this batch" * (self.runs[0].right.batch_size < self.design.n)
+        key = None if self.questions else label(downhill, chart.x.end - 4, 22, "small.halo.error", "end")
         return chart.panel(
             caption,
             chart.inside(*rings),
@@ -174,6 +176,10 @@ class Contours(View):
                 )
                 arrow = during(0, run.right.converged_at, arrow)
             marks.append(el(f"polyline.line.{colour}", points=trail(points)))
+            if colour == "model":
+                marks.append(
+                    el("path.dots.footprints.model", d=trail([f"M{p}h0" for p in points[:FOOTPRINTS]]))
+                )
             marks.append(
                 el(f"g.{colour.split('.')[0]}", arrow, el("circle.mark", r=5), transform=by("step", places))
             )

@@ -111,7 +111,15 @@ def sentences(result: Trees, alone: Trees) -> list[str]:
                 f"the {ERRORS[name][0]} RMSE {'falls' if now < error[k - 1] else 'rises'} from "
                 f"{num(error[k - 1])} to {num(now)}"
             )
-        said.append(
-            f"Now the ensemble. Tree 1 {does}; {effect}." if k == 0 else f"Tree {k + 1} {does}; {effect}."
+        opening = (
+            "Now the ensemble. " if result.rate is None else "Now boosting, which starts from the mean. "
         )
+        said.append(f"{opening * (k == 0)}Tree {k + 1} {does}; {effect}.")
+    if len(error) > 1 and not np.isnan(error).any():
+        lowest = int(np.argmin(error))
+        story = f"with one tree it was {num(error[0])}"
+        if result.rate is not None and error[lowest] < 0.99 * error[-1]:
+            story = f"it was lowest, {num(error[lowest])}, at tree {lowest + 1}"
+        ending = f"the {ERRORS[name][0]} RMSE ends at {num(error[-1])}"
+        said[-1] = f"Tree {len(error)} is the last, and {ending}; {story}."
     return said

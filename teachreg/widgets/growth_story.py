@@ -185,9 +185,12 @@ class Growth:
             <= self.result.rules.cp * diagram.nodes[1].deviance
         )
         aside = " Alone it would not pay for itself; the splits below it do." * bool(weak)
+        # The question is put as the panels put it, whichever side its "yes" is drawn on.
+        places = self.result.places
+        yes, no = sorted((left, right), key=lambda child: places[child.Index])
         return (
-            f"Node {number} splits on {diagram.rule(2 * number)}, the cut that lowers the "
-            f"{self.views.measure} most, {change}: {left.n:,} rows go left and {right.n:,} right.{aside}"
+            f"Node {number} splits on {diagram.rule(yes.Index)} (yes for {count(yes.n, 'row')}, no for "
+            f"{no.n:,}), the cut that lowers the {self.views.measure} most: {change}.{aside}"
         )
 
     @cached_property

@@ -12,13 +12,14 @@ from ..data.design import Design, Feature, make_design
 from ..data.formula import Variable
 from ..models.normal import NormalSolution, solve_design
 from ..player.controls import menu
+from ..player.lettering import shortened
 from ..player.markup import by
 from ..player.scene import Scene
 from ..player.widget import Offer, Option, Options, Widget
 from .normal_working import DESCENT, Working
 from .words import note
 
-EXTRAS = {None: "none", "copy": "a copy of one", "near copy": "a near copy of one"}
+EXTRAS = [None, "copy", "near copy"]
 MAX_COLUMNS = 200
 
 
@@ -49,7 +50,7 @@ class NormalEquation(Widget):
         return self._working(checks.one_of("extra", o.extra, EXTRAS)).result
 
     def scrubbed(self, axes: dict[str, int]) -> dict[str, Any]:
-        extra = list(EXTRAS)[axes["extra"]]
+        extra = EXTRAS[axes["extra"]]
         return {} if extra == self._options.extra else {"extra": extra}
 
     def draw(self, result: NormalSolution, o: Options, offer: Offer) -> Scene:
@@ -61,14 +62,16 @@ class NormalEquation(Widget):
             by("extra", (show(case, width) for case in cases))
             for show in (Working.data, Working.sums, Working.inverse, Working.answer)
         ]
+        last = shortened(self._working(None).names[-1], 70)
+        options = [f"a {extra} of {last}" if extra else "none" for extra in EXTRAS]
         return Scene(
             title=f"The normal equation: {result.formula}",
             note=note(result.design),
             last=DESCENT,
             narration=by("extra", (by("step", case.sentences()) for case in cases)),
             panels=panels,
-            tools=[menu("Extra column", "extra", list(EXTRAS.values()))] if "extra" in offer else (),
-            axes={"extra": list(EXTRAS).index(o.extra)},
+            tools=[menu("Extra column", "extra", options)] if "extra" in offer else (),
+            axes={"extra": EXTRAS.index(o.extra)},
             partial="extra" in offer and not offer.whole,
             pace=3000,
         )

@@ -30,10 +30,13 @@ class Working:
         return run if run.status == "converged" else surface.descend(0.9 * surface.limit, 4000, None, None, 0)
 
     def _heads(self) -> list[Markup]:
-        return [el("th", shortened(self.names[j], 74), scope="col", title=self.names[j]) for j in self.shown]
+        room = 120 if len(self.names) <= 6 else 74
+        return [
+            el("th", shortened(self.names[j], room), scope="col", title=self.names[j]) for j in self.shown
+        ]
 
     def _row(self, i: int, *cells: Markup) -> Markup:
-        return el("tr", el("th", shortened(self.names[i], 110), scope="row", title=self.names[i]), *cells)
+        return el("tr", el("th", shortened(self.names[i], 120), scope="row", title=self.names[i]), *cells)
 
     def _cell(
         self, step: int, value: float | None, look: str = "", digits: int = 4, **about: Markup

@@ -70,7 +70,7 @@ class Story:
             )
         ]
         said += [f"Round {k}: {self.reason(made)}" for k, made in enumerate(result.search, 1)]
-        kept = series(map(brief, result.selected)) or "only the intercept"
+        kept = series(map(brief, result.selected), 9) or "only the intercept"
         said.append(
             f"The final model keeps {kept}, with {self.name} {self.value(result.search[-1].current)}."
         )
@@ -108,19 +108,22 @@ class Story:
         now = [el("td.strong", self.value(made.current), stay) for made in search[:-1]]
         now.append(el("td.chosen", f"✓ {self.value(search[-1].current)}", stay, data_follow=""))
         cells = (during(k, None, cell) for k, cell in enumerate(now, 1))
-        rows = [el("tr", el("th.strong", "no change", scope="row"), el("td"), *cells)]
+        rows = [el("tr", el("th.strong", "no change", scope="row"), *cells)]
         for term, name in enumerate(names):
             inside = [term in made.model for made in search]
             state = by(
-                "step", (el("td.data", "● in") if yes else el("td.rejected", "○ out") for yes in inside)
+                "step",
+                (el("small.data", "● in") if yes else el("small.rejected", "○ out") for yes in inside),
             )
             cells = (
                 during(k, None, column.get(term, el("td.rejected", "·")))
                 for k, column in enumerate(columns, 1)
             )
-            rows.append(el("tr", el("th", shortened(name, 150), scope="row", title=name), state, *cells))
+            rows.append(
+                el("tr", el("th", state, f" {shortened(name, 150)}", scope="row", title=name), *cells)
+            )
         look = "stacked" if len(search) > 3 or self.scores else "plain"
-        return table("Candidates by round", [*heads("feature", "model"), *head], rows, look)
+        return table("Candidates by round", [*heads("feature"), *head], rows, look)
 
     def _column(self, k: int, choosing: bool) -> dict[int | None, Markup]:
         made, path = self.result.search[k], [earlier.chosen.term for earlier in self.result.search[:k]]

@@ -16,7 +16,7 @@ CALLS = {
     'Stepwise("mpg ~ .", cars)': ("all 7 features", "The final model keeps"),
     'TreeGrowth("mpg ~ horsepower + weight", cars)': ("all 392 rows", "its 6 leaves"),
     'TreePruning("species ~ .", penguins)': ("has 4 leaves", "1 leaf"),
-    'CrossValidation("mpg ~ .", cars)': ("10 folds", "linear is best"),
+    'CrossValidation("mpg ~ .", cars)': ("10 folds", "linear is lowest"),
     'Ensemble("mpg ~ weight", cars, trees=10)': ("one tree alone", "Tree 10"),
 }
 
@@ -185,7 +185,7 @@ def test_cp_scrubs_and_a_copied_column_has_no_inverse(lab):
     said(widget).to_contain_text(f"{lab.value('w.pruned.n_leaves')} leaves")
 
     widget = lab.run('w = tr.NormalEquation("mpg ~ weight", cars, step=3); w')
-    widget.get_by_label("Extra column").select_option(label="a copy of one")
+    widget.get_by_label("Extra column").select_option(label="a copy of weight")
     said(widget).to_contain_text("has no inverse")
     lab.until("(w.result.rank, w.result.inverse is None)", (2, True))
 

@@ -43,3 +43,11 @@ def test_a_quiz_holds_the_step_until_a_guess(saved, cars, kind):
     page.locator(".tr-prompt button").first.click()
     expect(scrubber(page)).to_have_value("1")
     expect(page.locator(".tr-prompt")).to_contain_text(re.compile(r"Right\. |You chose "))
+
+
+def test_the_controls_stay_in_sight_while_a_tall_widget_scrolls(saved, cars):
+    page = saved(tr.TreeGrowth("mpg ~ .", cars, cp=0.002))
+    page.locator(".tr-panel").last.evaluate("panel => panel.scrollIntoView()")
+    expect(page.locator(".tr-title")).not_to_be_in_viewport()
+    expect(page.get_by_label("Next step")).to_be_in_viewport()
+    said(page).to_be_in_viewport()

@@ -30,8 +30,8 @@ def _threshold(x: Array, y: Array) -> float:
     return tree.grow([tree.Column(x)], y[None], [np.arange(len(x))], rules).threshold[0]
 
 
-def _lowest(x: Array, y: Array, score: Callable[[Array], float]) -> float:
-    cuts = (np.sort(x)[1:] + np.sort(x)[:-1]) / 2
+def _lowest(x: Array, y: Array, score: Callable[[Array], float], order: Callable = np.sort) -> float:
+    cuts = (order(x)[1:] + order(x)[:-1]) / 2
     return min(cuts, key=lambda cut: score(y[x < cut]) + score(y[x >= cut]))
 
 
@@ -96,6 +96,9 @@ def deviance(y: Array) -> float:
         ].min(),
         "You added the sides' variances, which forgets their sizes. Add their deviances.": lambda x, y: (
             _lowest(x, y, np.var)
+        ),
+        "Sort x before you take the midpoints of neighbours.": lambda x, y: _lowest(
+            x, y, _deviance, np.array
         ),
         "That is the worst cut. Look for the lowest total deviance.": lambda x, y: _lowest(
             x, y, lambda side: -len(side) * side.var()
