@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import teachreg as tr
+from teachreg.algorithms.presort import Presorted
+from teachreg.algorithms.tree import Column, Rules, grow
 from teachreg.models import descent
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
@@ -133,3 +135,21 @@ def test_the_design_matrix_is_never_whole_in_memory(name):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 60_000 * 53 * 8
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+@pytest.mark.parametrize("share", [1, 0.7])
+def test_a_tree_that_sorts_once_equals_one_that_sorts_at_every_level(classes, share):
+    rng, n = np.random.default_rng(classes), 4000
+    spanning = np.r_[0, n - 1, rng.integers(n, size=n - 2)] * 1.0  # n ranks, yet with ties
+    X = [rng.normal(size=n), rng.normal(size=n).round(3), spanning, rng.integers(9, size=n) * 1.0]
+    y = X[0] * X[1] + np.sin(spanning / 300) + X[3] / 9 + rng.normal(size=n)
+    Y = 1.0 * (np.digitize(y, [0, 1]) == np.arange(3)[:, None]) if classes else y[None]
+    columns, rows = [Column(x) for x in X], rng.permutation(n)[: int(share * n)]
+    assert len(Presorted(columns, rows).orders) == 3
+    rules = Rules(cp=1e-4, minsplit=6, minbucket=2)
+    once = grow(columns, Y, [rows], rules)
+    afresh = grow(columns, Y, [rows], rules, offer=lambda nodes: np.ones((4, nodes), bool))
+    assert len(once.n) > 500
+    for part in ("n", "feature", "threshold"):
+        assert np.array_equal(getattr(once, part), getattr(afresh, part))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     """A feature. An unordered category has `levels` > 0, and x numbers its categories from 0."""
 
@@ -14,15 +14,28 @@ class Column:
     levels: int = 0
 
     @cached_property
+    def order(self) -> np.ndarray:
+        """The rows, from the lowest value to the highest."""
+        return self.x.argsort().astype(np.int32)
+
+    @cached_property
     def rank(self) -> np.ndarray:
         """Numbers from 0 in the order of the values, equal where they are. Only this matters to a tree."""
         x, low = self.x, 0 if self.levels else self.x.min()
-        whole = self.levels or (x.max() - low < len(x) and (x == np.rint(x)).all())  # then no need to sort
-        return (x - low if whole else np.unique(x, return_inverse=True)[1]).astype(np.int32)
+        if self.levels or (x.max() - low < len(x) and (x == np.rint(x)).all()):  # then no need to sort
+            return (x - low).astype(np.int32)
+        rank = np.empty(len(x), np.int32)
+        rank[self.order] = np.cumsum(np.diff(x.take(self.order), prepend=low) > 0)
+        return rank
 
     @cached_property
     def ranks(self) -> int:
         return int(self.rank.max()) + 1
+
+    @cached_property
+    def tied(self) -> bool:
+        """Whether two rows have the same value."""
+        return bool(np.bincount(self.rank).max() > 1)
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -32,7 +45,7 @@ class Column:
         return values
 
 
-@dataclass(frozen=True)
+@dataclass
 class Nodes:
     """The rows of several nodes, laid end to end."""
 
@@ -40,6 +53,7 @@ class Nodes:
     n: np.ndarray  # how many each node has
     residual: np.ndarray  # Y minus the node's mean, for each of `rows`
     weights: dict[int, np.ndarray] = field(default_factory=dict, init=False)  # of each cut, by minbucket
+    orders: dict[Column, np.ndarray] = field(default_factory=dict, init=False)  # those that presort.py knows
 
     @cached_property
     def start(self) -> np.ndarray:
@@ -61,8 +75,11 @@ class Nodes:
         keep = np.flatnonzero(np.repeat(chosen, self.n))
         return Nodes(self.rows[keep], self.n[chosen], self.residual.take(keep, axis=1))
 
-    def sorted_by(self, rank: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The order that sorts each node's rows by rank, and the sorted ranks."""
+    def sorted_by(self, column: Column) -> tuple[np.ndarray, np.ndarray | None]:
+        """The order that sorts each node's rows by a feature, and the sorted ranks, unless all differ."""
+        rank = column.rank
+        if (order := self.orders.get(column)) is not None:
+            return order, rank.take(self.rows.take(order)) if column.tied else None
         # Sorting (node, rank, position) packed in one integer is twice as fast as argsort.
         keys = self._keys | np.left_shift(rank.take(self.rows), 21, dtype=np.int64)
         keys.sort()

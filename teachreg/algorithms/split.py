@@ -25,16 +25,17 @@ def weight(n_left: np.ndarray, n: np.ndarray, minbucket: int) -> np.ndarray:
     return ((n_left >= minbucket) & (n_right >= minbucket)) * n / np.maximum(n_left * n_right, 1)
 
 
-def scan_numbers(nodes: Nodes, rank: np.ndarray, minbucket: int) -> tuple[np.ndarray, np.ndarray]:
+def scan_numbers(nodes: Nodes, column: Column, minbucket: int) -> tuple[np.ndarray, np.ndarray]:
     """Sort each node by the feature. Return that order, and the gain of cutting after each row."""
-    order, sorted_rank = nodes.sorted_by(rank)
+    order, sorted_rank = nodes.sorted_by(column)
     # Each node's residuals sum to zero, so one running sum starts afresh at every node.
     left_sum = nodes.residual.take(order, axis=1).cumsum(axis=1)
     left_sum[:, nodes.n[0] :] -= np.repeat(left_sum[:, nodes.start[1:] - 1], nodes.n[1:], axis=1)  # rounding
     if minbucket not in nodes.weights:  # they are the same for every feature
         nodes.weights[minbucket] = weight(*nodes.counts, minbucket)
     gains = gain(left_sum, nodes.weights[minbucket])
-    gains[:-1] *= sorted_rank[:-1] != sorted_rank[1:]  # no cut can part equal values
+    if sorted_rank is not None:  # no cut can part equal values
+        gains[:-1] *= sorted_rank[:-1] != sorted_rank[1:]
     return order, gains
 
 
@@ -68,7 +69,7 @@ def cut_number(nodes: Nodes, column: Column, minbucket: int) -> tuple[np.ndarray
         following = np.argmax((count > 0) & (np.arange(ranks) > at[:, None] % ranks), axis=1)
         low, high = column.values[[at % ranks, following]]
     else:
-        order, gains = scan_numbers(nodes, column.rank, minbucket)
+        order, gains = scan_numbers(nodes, column, minbucket)
         at = first_best(gains, nodes.n)
         low, high = column.x[nodes.rows[order[[at, at + 1]]]]
     return gains[at], np.maximum((low + high) / 2, np.nextafter(low, high))

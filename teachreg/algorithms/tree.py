@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .nodes import Column, Nodes, describe
+from .presort import Presorted
 from .split import TIE, cut_number
 from .split_categories import cut_category
 
@@ -74,6 +75,7 @@ def grow(
 ) -> Tree:
     rows, n = np.concatenate(samples), np.array([len(sample) for sample in samples])
     levels: list[Tree] = []
+    presorted = Presorted([] if offer or len(samples) > 1 else columns, rows)
     for depth in progress(range(rules.maxdepth + 1)):
         nodes, mean, risk = describe(Y, rows, n)
         if depth == 0:
@@ -82,7 +84,7 @@ def grow(
         worth = np.minimum(worth, risk)
         open_ = (n >= rules.minsplit) & (worth > price) & (depth < rules.maxdepth)
         offered = open_ & (offer(len(n)) if offer else np.ones((len(columns), 1), bool))
-        feature, threshold, side = best_splits(nodes, columns, offered, rules.minbucket)
+        feature, threshold, side = best_splits(nodes, columns, offered, rules.minbucket, presorted)
         split, so_far = feature >= 0, sum(len(level.n) for level in levels) + len(n)
         levels.append(Tree(n, mean.T, risk, feature, threshold, side, so_far + 2 * np.cumsum(split) - 2))
         if not split.any():
@@ -95,7 +97,7 @@ def grow(
 
 
 def best_splits(
-    nodes: Nodes, columns: list[Column], offered: np.ndarray, minbucket: int
+    nodes: Nodes, columns: list[Column], offered: np.ndarray, minbucket: int, presorted: Presorted
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each node: the feature with the largest gain, and where to cut it. A tie goes to the first."""
     count = len(nodes.n)
@@ -104,6 +106,7 @@ def best_splits(
     best = 1e-10 * np.add.reduceat((nodes.residual**2).sum(axis=0), nodes.start)  # less is rounding error
     used = np.logical_or.reduce(offered)
     nodes = nodes.only(used)
+    presorted.hand_down(nodes)
     for j, column in enumerate(columns):
         if not (trying := np.flatnonzero(offered[j])).size:
             continue

@@ -60,7 +60,7 @@ def scan(
             ranked = np.argsort(np.argsort(orders[0])[column.rank[rows]], kind="stable")
             x = np.repeat(np.arange(len(order)), count[order])
         else:
-            (ranked, gains), order = scan_numbers(node, column.rank, minbucket), None
+            (ranked, gains), order = scan_numbers(node, column, minbucket), None
             x = column.x[rows[ranked]]
         last = np.flatnonzero(x[1:] > x[:-1])  # the last row below each possible cut
         gains = gains[: len(last)] if column.levels else gains[last]
