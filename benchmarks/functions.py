@@ -45,14 +45,27 @@ def races(folder: Path) -> Iterator[list[str]]:
     from sklearn.model_selection import KFold, cross_val_score
     from sklearn.tree import DecisionTreeRegressor
 
+    def tree_times(data: pd.DataFrame) -> tuple[float, str, float]:
+        tree = DecisionTreeRegressor(
+            min_samples_split=20, min_samples_leaf=7, min_impurity_decrease=0.01 * data.y.var()
+        )
+        ours = median_time(lambda: tr.decision_tree("y ~ .", data).nodes, 7)
+        return ours, "scikit-learn", median_time(lambda: tree.fit(data.iloc[:, :-1], data.y))
+
     data, what = made_up(100_000, 20, 11), "`decision_tree`, 100,000 × 20"
-    ours = median_time(lambda: tr.decision_tree("y ~ .", data).nodes, 7)
-    tree = DecisionTreeRegressor(
-        min_samples_split=20, min_samples_leaf=7, min_impurity_decrease=0.01 * data.y.var()
-    )
-    yield race(what, ours, "scikit-learn", median_time(lambda: tree.fit(data.iloc[:, :-1], data.y)), 2)
+    ours, *peer = tree_times(data)
+    yield race(what, ours, *peer, 2)
     if theirs := in_r("rpart", "rpart(y ~ ., d, xval = 0, maxcompete = 0, maxsurrogate = 0)", data, folder):
         yield race(what, ours, "rpart, without surrogates or cross-validation", theirs, 1)
+
+    yield race("the same, in whole numbers", *tree_times((3 * data).round()), 2)
+    yield race(
+        "the same, with a target of pure noise", *tree_times(data.assign(y=data.y.to_numpy()[::-1])), 2
+    )
+    bag = RandomForestRegressor(5, max_features=None, min_samples_split=100, random_state=0)
+    ours = median_time(lambda: tr.bagging("y ~ .", data, trees=5), 1)
+    theirs = median_time(lambda: bag.fit(data.iloc[:, :-1], data.y), 1)
+    yield race("`bagging`, 5 trees, 100,000 × 20", ours, "scikit-learn, one core", theirs, 2)
 
     data, what = made_up(10_000, 50, 12), "`stepwise`, backward, 10,000 × 50"
     ours = median_time(lambda: tr.stepwise("y ~ .", data).history, 7)

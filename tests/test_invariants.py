@@ -138,14 +138,14 @@ def test_the_design_matrix_is_never_whole_in_memory(name):
 
 
 @pytest.mark.parametrize("classes", [0, 3])
-@pytest.mark.parametrize("share", [1, 0.7])
-def test_a_tree_that_sorts_once_equals_one_that_sorts_at_every_level(classes, share):
+@pytest.mark.parametrize(("share", "replace"), [(1, False), (0.7, False), (1, True)])
+def test_a_tree_that_sorts_once_equals_one_that_sorts_at_every_level(classes, share, replace):
     rng, n = np.random.default_rng(classes), 4000
     spanning = np.r_[0, n - 1, rng.integers(n, size=n - 2)] * 1.0  # n ranks, yet with ties
     X = [rng.normal(size=n), rng.normal(size=n).round(3), spanning, rng.integers(9, size=n) * 1.0]
     y = X[0] * X[1] + np.sin(spanning / 300) + X[3] / 9 + rng.normal(size=n)
     Y = 1.0 * (np.digitize(y, [0, 1]) == np.arange(3)[:, None]) if classes else y[None]
-    columns, rows = [Column(x) for x in X], rng.permutation(n)[: int(share * n)]
+    columns, rows = [Column(x) for x in X], rng.choice(n, int(share * n), replace)
     assert len(Presorted(columns, rows).orders) == 3
     rules = Rules(cp=1e-4, minsplit=6, minbucket=2)
     once = grow(columns, Y, [rows], rules)

@@ -54,6 +54,7 @@ class Nodes:
     residual: np.ndarray  # Y minus the node's mean, for each of `rows`
     weights: dict[int, np.ndarray] = field(default_factory=dict, init=False)  # of each cut, by minbucket
     orders: dict[Column, np.ndarray] = field(default_factory=dict, init=False)  # those that presort.py knows
+    twins: bool = field(default=True, init=False)  # a row may come twice
 
     @cached_property
     def start(self) -> np.ndarray:
@@ -79,7 +80,7 @@ class Nodes:
         """The order that sorts each node's rows by a feature, and the sorted ranks, unless all differ."""
         rank = column.rank
         if (order := self.orders.get(column)) is not None:
-            return order, rank.take(self.rows.take(order)) if column.tied else None
+            return order, rank.take(self.rows.take(order)) if column.tied or self.twins else None
         # Sorting (node, rank, position) packed in one integer is twice as fast as argsort.
         keys = self._keys | np.left_shift(rank.take(self.rows), 21, dtype=np.int64)
         keys.sort()

@@ -9,11 +9,12 @@ class Presorted:
     """The order of the last level's rows by each feature. One that is not kept here is sorted afresh."""
 
     def __init__(self, columns: list[Column], sample: np.ndarray) -> None:
-        # A small sample sorts quickly, a feature with few values is counted, and no row may come twice.
-        worthwhile = len(sample) > 2_000 and np.bincount(sample).max() == 1
-        self.orders = {c: c.order for c in columns if worthwhile and 4 * c.ranks >= len(sample)}
-        self.n = len(columns[0].x) if columns else 0
-        self.rows = np.arange(self.n)
+        # A small sample sorts quickly, and a feature with few values is counted instead.
+        kept = [column for column in columns if 2_000 < len(sample) <= 4 * column.ranks]
+        self.n = len(kept[0].x) if kept else 0
+        drawn = np.bincount(sample, minlength=self.n)  # a row that is drawn twice stands in for its twin
+        self.rows, self.twins = np.arange(self.n), bool(drawn.max() > 1)
+        self.orders = {column: column.order.repeat(drawn.take(column.order)) for column in kept}
 
     def hand_down(self, nodes: Nodes) -> None:
         """Give the next level its orders."""
@@ -29,4 +30,4 @@ class Presorted:
             went = side.take(order)
             even_then_odd = np.concatenate([order.compress(went == 0), order.compress(went == 1)])
             self.orders[column] = place.take(even_then_odd.take(interleave))
-        self.rows, nodes.orders = nodes.rows, self.orders
+        self.rows, nodes.orders, nodes.twins = nodes.rows, self.orders, self.twins
