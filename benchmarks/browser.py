@@ -146,12 +146,14 @@ def kernel_controls(book: Callable[..., Any]) -> Iterator[list[str]]:
 
         def somewhere(selector: str) -> None:
             box = output.locator(selector).first.bounding_box()
-            page.mouse.click(
-                *(
+            bare = "([x, y, selector]) => document.elementFromPoint(x, y).matches(selector)"
+            for _ in range(100):  # a handle may lie on top
+                x, y = (
                     box[k] + random.uniform(0.2, 0.8) * box[size]
                     for k, size in (("x", "width"), ("y", "height"))
                 )
-            )
+                if page.evaluate(bare, [x, y, selector]):
+                    return page.mouse.click(x, y)
 
         def move_point() -> None:
             output.get_by_role("button", name="The point to move").hover()
