@@ -108,7 +108,7 @@ def gif(scene: Scene, axes: dict[str, int]) -> bytes:
         frame = Image.new("RGB", (picture.width, max(p.height for p in pictures)), "white")
         frame.paste(picture)
         picture.close()
-        frames.append(frame.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        frames.append(frame.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
     paces = [max(value_of(scene.pace, {"step": int(k)}), 150) for k in steps]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], loop=0, duration=[*paces[:-1], 2500])
