@@ -188,14 +188,7 @@ def _apply(formula: Formula, variables: list[Variable], frame: pd.DataFrame, fit
             f"{len(frame):,}. Leave that column out, or fill it in."
         )
     memory, values = fitted.memory if fitted else {}, {}
-    for name in (name for name in has if has[name].any()):
-        dated = pd.api.types.infer_dtype(frame[name]) in DATES
-        if memory.setdefault(name, dated) != dated:
-            raise ValueError(
-                f"{name!r} held {'no ' * dated}dates in the training data, but here holds "
-                f"{listed(map(str, frame[name][has[name]][:2]))}. "
-                + ("Give it values of the same kind." if dated else "Convert it with pd.to_datetime.")
-            )
+    dates = {name for name in has if _holds_dates(frame[name], has[name], memory)}
     for variable in variables:
         known = fitted.values[variable][0] if fitted else None
         # As in R, a transform sees all the values of its own columns, before other columns' gaps drop rows.
@@ -213,8 +206,21 @@ def _apply(formula: Formula, variables: list[Variable], frame: pd.DataFrame, fit
         if isinstance(found, pd.Categorical) or (found.dtype == bool and (not known or known.levels)):
             values[variable] = [_category(variable, found, known)]
         else:
-            values[variable] = _numeric(variable, np.asarray(found, float), frame, kept, known is None)
+            dated = variable.code == "_0" and variable.name in dates
+            values[variable] = _numeric(variable, np.asarray(found, float), frame, kept, known is None, dated)
     return Design(formula, frame.index, kept, values, memory)
+
+
+def _holds_dates(column: pd.Series, filled: np.ndarray, memory: dict) -> bool:
+    """Whether the column holds dates. New rows must agree on that with the training rows."""
+    dated = pd.api.types.infer_dtype(column) in DATES
+    if filled.any() and memory.setdefault(column.name, dated) != dated:
+        raise ValueError(
+            f"{column.name!r} held {'no ' * dated}dates in the training data, but here holds "
+            f"{listed(map(str, column[filled][:2]))}. "
+            + ("Give it values of the same kind." if dated else "Convert it with pd.to_datetime.")
+        )
+    return dated
 
 
 def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
@@ -245,7 +251,7 @@ def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
 
 
 def _numeric(
-    variable: Variable, x: np.ndarray, frame: pd.DataFrame, kept: np.ndarray, training: bool
+    variable: Variable, x: np.ndarray, frame: pd.DataFrame, kept: np.ndarray, training: bool, dated: bool
 ) -> list[Feature]:
     table = x[:, None] if x.ndim == 1 else x
     size = np.maximum(table.max(initial=0), -table.min(initial=0))
@@ -260,7 +266,6 @@ def _numeric(
         )
     check_size(variable.name, size if training else max(size, 1))
     several = table.shape[1] > 1
-    dated = variable.code == "_0" and pd.api.types.infer_dtype(frame[variable.name]) in DATES
     zoned = dated and isinstance(frame[variable.name].dtype, pd.DatetimeTZDtype)
     names = [variable.name + str(j + 1) * several for j in range(table.shape[1])]
     return [Feature(name, x, dated=dated, zoned=zoned) for name, x in zip(names, table.T, strict=True)]
