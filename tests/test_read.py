@@ -339,3 +339,8 @@ def test_climate_with_a_broken_column(climate):
 
 def test_mg_saved_by_excel(mg):
     assert_frame_equal(as_found("mg_saved_by_excel.csv"), mg, rtol=0.005)
+
+
+def test_line_numbers(read):
+    index = read("Title\n\nx,y\n1,2\n\n3,5\n", line_numbers=True).index
+    assert (index.name, list(index)) == ("line", [4, 6])

@@ -21,6 +21,7 @@ def read_table(
     decimal: str | None = None,
     dayfirst: bool | None = None,
     missing: Collection[str | float] | None = None,
+    line_numbers: bool = False,
 ) -> pd.DataFrame:
     """Read a CSV, TSV or Excel file. If it can be read in two ways, the error names the option that decides.
 
@@ -33,6 +34,7 @@ def read_table(
     decimal      "." or ","
     dayfirst     whether 01/02/2024 is the 1st of February
     missing      what marks a missing value, such as ["NA", -999]
+    line_numbers whether to label each row by its line in the file, unless the file has row names
     """
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f'read_table takes a file name, such as "data.csv", not a {type(path).__name__}.')
@@ -64,4 +66,6 @@ def read_table(
         layout.refuse_summaries(table, frame, skip)
     except ValueError as error:
         raise ValueError(f"{file.name}: {error}") from None
+    if line_numbers:
+        frame.index = pd.Index(table.lines, name="line")
     return layout.use_row_names(frame)

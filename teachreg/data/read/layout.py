@@ -25,6 +25,7 @@ class Table(NamedTuple):
     columns: dict[str, str]
     totals: dict[int, dict[str, str]]  # by line, the rows left out of the end as totals or means
     last: list[Row]  # the last rows of data, unless the user has vouched for them
+    lines: list[int]
 
 
 def find_table(source: Source, header_line: int | None, skip: Collection[int], keep_totals: bool) -> Table:
@@ -49,6 +50,7 @@ def find_table(source: Source, header_line: int | None, skip: Collection[int], k
     body = _before_footer(body, footer, keep_totals)
     n_named = max(j for j, name in enumerate(names) if name) + 1
     pieces: list[list[str]] = [[] for _ in names]
+    lines: list[int] = []
     inner_totals, last = [], deque[Row](maxlen=0 if keep_totals else 8)
     while chunk := list(islice(body, 1 + 100_000 // len(names))):
         for row in chunk:
@@ -57,6 +59,7 @@ def find_table(source: Source, header_line: int | None, skip: Collection[int], k
             if _TOTAL.fullmatch(_label(row)):
                 inner_totals.append(row.line)
         last.extend(chunk)
+        lines += [row.line for row in chunk]
         for piece, cells in zip(pieces, zip(*(row.cells for row in chunk), strict=True), strict=True):
             piece.append("\0".join(cells).replace("\n", " ").replace("\0", "\n"))
     if inner_totals and not keep_totals:
@@ -75,7 +78,7 @@ def find_table(source: Source, header_line: int | None, skip: Collection[int], k
             names[j] = name or (f"column_{j + 1}" if columns else ROW_NAMES)
             columns[names[j]] = text
     totals = {r.line: dict(zip(names, r.cells, strict=False)) for r in footer if _filled(r) > 1}
-    return Table(columns, totals, list(last))
+    return Table(columns, totals, list(last), lines)
 
 
 def _filled(row: Row) -> int:
