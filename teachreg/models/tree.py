@@ -15,6 +15,7 @@ from ..algorithms.tree import Rules, Tree, grow
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, r_column
+from ..errors import InputError
 from .folds import assign_folds
 from .result import Result, denoise, progress
 
@@ -204,6 +205,18 @@ class DecisionTree(Result):
         """The mean or the commonest class of each row's leaf; missing where a feature is."""
         new = self.design.new(data)
         return new.series(self._values(self.leaves(new))).infer_objects()
+
+    def predict_proba(self, data: Any) -> pd.DataFrame:
+        """A column a class, with its share of each row's leaf; missing where a feature is."""
+        if not self.design.classes:
+            raise InputError(
+                f"This tree predicts the number {self.design.target.name}, so it has no class probabilities. "
+                f"Use predict, or write factor({self.design.formula.target.spelt}) to grow a tree for classes."
+            )
+        new = self.design.new(data)
+        shares = self.tree.mean[self.leaves(new)]
+        columns = [new.series(share).to_numpy() for share in shares.T]
+        return pd.DataFrame(np.column_stack(columns), new.index, list(self.design.target.levels))
 
     @property
     def outcome(self) -> str:

@@ -1,0 +1,35 @@
+"""The errors that a user's own input causes. A notebook shows them as a message, not as a traceback."""
+
+import traceback
+
+RED, PLAIN = "\x1b[31m", "\x1b[0m"
+
+
+class Mistake(Exception):
+    """Its message names the cause and the remedy, so the calls inside teachreg would only hide it."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the line of the cell that was running, then the message."""
+        cell = self.__traceback__ and self.__traceback__.tb_next  # the first frame is IPython's own
+        lines = [f"Line {frame.lineno}: {frame.line}" for frame in traceback.extract_tb(cell, 1) if frame.line]
+        return [*lines, f"{RED}{type(self).__name__}{PLAIN}: {self}"]
+
+
+class InputError(Mistake, ValueError):
+    """A formula, a value or a file that cannot be used as it is."""
+
+
+class InputTypeError(Mistake, TypeError):
+    """Something of the wrong kind, such as text in place of a number."""
+
+
+class FileError(Mistake, OSError):
+    """A file that cannot be fetched or written."""
+
+
+class NoFileError(FileError, FileNotFoundError):
+    """A file that is not there."""
+
+
+class NoNameError(Mistake, AttributeError):
+    """A misspelt function or option."""
