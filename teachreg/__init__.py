@@ -3,10 +3,13 @@
 from importlib import import_module
 from typing import Any
 
+from .errors import NoNameError
+
 # Each public name and its module, imported on first use so that the command line starts at once.
 _HOMES = {
     "datasets": "data.datasets",
     "read_table": "data.read",
+    "choose": "data.choose",
     "linear_regression": "models.linear",
     "gradient_descent": "models.descent",
     "normal_equation": "models.normal",
@@ -35,7 +38,7 @@ __all__ = list(_HOMES)
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
-        raise AttributeError(f"teachreg has no {name!r}. It has: {', '.join(_HOMES)}.")
+        raise NoNameError(f"teachreg has no {name!r}. It has: {', '.join(_HOMES)}.")
     module = import_module(f"{__name__}.{_HOMES[name]}")
     return module if name == "datasets" else getattr(module, name)
 

@@ -80,49 +80,6 @@ def test_a_formula_means_what_it_says(formula, column):
     assert_allclose(model.predict(ODD.head(1)), plain.fitted.head(1))  # one row has no mean of its own
 
 
-@pytest.mark.parametrize(
-    "formula, words",
-    [
-        ("y ~ x + x^2", "Write I(x^2)"),
-        ("y ~ x**3", "Write I(x^3)"),
-        ("y ~ `my col`^2", "Write I(`my col`^2)"),
-        ("y ~ x²", "I(x^2)"),
-        ("y ~ x*x", "write I(x^2)"),
-        ("y ~ 2*x", "inside I()"),
-        ("y ~ x / z", "I(a / b)"),
-        ("y ~ x - z", "I(a - z)"),
-        ("y ~ x | g", "| cannot stand between"),
-        ("y ~ x, z", "Join features with +"),
-        ("y ~ x z", "Join features with +"),
-        ("y ~ x + y", "target 'y' is also on the right"),
-        ("y ~ x:I(y^2)", "target 'y' is also on the right"),
-        ("y ~ log(z - 1)", "infinite … 'z' is 1 … log1p"),
-        ("y ~ sqrt(x)", "undefined"),
-        ("y ~ xx", "Did you mean 'x'?"),
-        ("y ~ CFC-11", "backticks … `CFC-11`"),
-        ("y ~ my col", "`my col`"),
-        ("y ~ data$x", "no data$ before it"),
-        ("y ~ data['x']", "Name each column alone"),
-        ("y ~ ln(z)", "no function 'ln' … 'log'"),
-        ("y ~ log(g)", "arithmetic on text"),
-        ("y ~ log(z", "never closed"),
-        ("y ~ I(x, z)", "too many positional arguments"),
-        ("y ~ I(z == '1')", "Remove the quotes"),
-        ("y ~ poly(x, z)", "one column and a degree"),
-        ("y ~ factor(z, levels = c(2, 1))", "relevel"),
-        ("y ~ poly(z, 9)", "number of different values"),
-        ("y ~ scale(0 * x)", "constant"),
-        ("y ~ relevel(factor(z), ref = 2)", "in quotes"),
-        ("y = x", "with one ~"),
-        ("y ~ 0", "Add a feature"),
-        ("g ~ x", "use decision_tree"),
-    ],
-)
-def test_a_mistaken_formula_gets_its_remedy(formula, words):
-    with refused(words):
-        tr.linear_regression(formula, ODD)
-
-
 def test_many_separate_interactions_are_within_the_limit():
     data = pd.DataFrame(np.random.default_rng(1).normal(size=(N, 13))).add_prefix("v")
     model = tr.linear_regression("v0 ~ " + " + ".join(f"v1 * v{k}" for k in range(2, 13)), data)
@@ -160,17 +117,27 @@ def test_every_form_of_a_frame_gives_the_same_answer(function):
 @each(
     "data, words",
     {
-        "numbers as text": (BASE.astype({"z": str}), "'z' holds numbers stored as text … pd.to_numeric"),
+        "numbers as text": (BASE.astype({"z": str}), "'z' holds numbers stored as text … astype(float)"),
         "a stray mark": (BASE.assign(x=BASE.x.astype(object).mask(BASE.z == 1, "?")), "'x' … numbers: '?'"),
         "decimal commas": (BASE.assign(z=BASE.z.astype(str) + ",5"), "'z' … '1,5'"),
         "a unit": (BASE.assign(z=BASE.z.astype(str) + " kg"), "'z' … '1 kg'"),
         "dates as text": (BASE.assign(z=pd.date_range("2020", periods=N).astype(str)), "pd.to_datetime"),
-        "a few short dates": (BASE.assign(z=["1/5/24", "1/6/24"] * 30), "'1/5/24' … pd.to_datetime"),
-        "months as text": (BASE.assign(z=["2024-01", "2024-02"] * 30), "'2024-01' … factor(z)"),
-        "row numbers": (BASE.assign(id=range(N)), "'id' … identifier … '. - id'"),
+        "a few short dates": (BASE.assign(z=["1/5/24", "1/6/24"] * 30), "'1/5/24' … like 2024-03-15"),
+        "months as text": (BASE.assign(z=["2024-01", "2024-02"] * 30), "'2024-01'"),
+        "row numbers": (BASE.assign(id=range(N)), "'id' … identifier"),
         "a repeated id": (BASE.assign(student_id=np.arange(N) // 2), "'student_id' … identifier"),
         "names": (BASE.assign(who=[f"p{i}" for i in range(N)]), "'who' … identifier"),
-        "two spellings": (BASE.assign(g=["Male", "female", "male."] * 20), "'Male' and 'male.' … factor(g)"),
+        "two spellings": (BASE.assign(g=["Male", "female", "male."] * 20), "'Male' and 'male.'"),
+        "No beside no": (BASE.assign(g=["No", "no", "Yes"] * 20), "'no' and 'No'"),
+        "one letter": (BASE.assign(g=["M", "F", "m"] * 20), "'m' and 'M'"),
+        "feet and inches": (
+            BASE.assign(z=[f"5'{k % 12}\"" for k in range(N)]),
+            "'z' holds numbers with a unit",
+        ),
+        "a serial number": (
+            BASE.assign(invoice_no=20240000 + 37 * rng.permutation(N)),
+            "'invoice_no' … identifier",
+        ),
         "full-width letters": (BASE.assign(g=["USA", "ＵＳＡ"] * 30), "'g' … typed in two ways"),
         "an empty column": (BASE.assign(note=None), "'note' lacks 60 of 60"),
         "infinity": (BASE.assign(x=np.inf), "x is infinite"),
@@ -187,8 +154,90 @@ def test_every_function_refuses_a_misleading_frame(data, words):
             function("y ~ .", data)
 
 
-def test_bands_of_ages_are_categories():
-    assert len(tr.linear_regression("y ~ g", BASE.assign(g=["18-24", "25-34", "35-44"] * 20)).coef) == 3
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["18-24", "25-34", "35-44"],
+        ["<25", "25-50", ">50"],
+        ["< 25", "25 to 50", "50+"],
+        [f"{5 * k}-{5 * k + 4}" for k in range(15)],
+        [f"{k} High Street" for k in range(15)],
+        [f"{k} {street} Rd" for k in range(5) for street in ("Mill", "Oak", "Park")],
+        ["4th", "5th", "6th"],
+    ],
+)
+def test_bands_and_addresses_are_categories(labels):
+    data = BASE.assign(g=labels * (N // len(labels)))
+    assert len(tr.linear_regression("y ~ . - x - z", data).coef) == len(labels)
+
+
+@pytest.mark.parametrize("name", ["votes_no", "children_no", "rowers", "index"])
+def test_counts_are_not_identifiers(name):
+    for counts in (
+        np.random.default_rng(0).integers(200, 9_000, N),
+        np.random.default_rng(0).integers(0, 40, N),
+    ):
+        assert name in tr.linear_regression("y ~ .", BASE.assign(**{name: counts})).coef
+
+
+def test_correlations_skip_what_is_not_a_number_and_list_it():
+    data = BASE.assign(unit=BASE.z.astype(str) + " kg", digits=BASE.z.astype(str), rare=BASE.x[:2], one=1)
+    found = tr.correlations(data)
+    assert_allclose(found.matrix, BASE[["x", "z", "y"]].corr())
+    assert found.skipped == ["g", "unit", "digits", "rare", "one"]
+    assert "g, unit, digits, rare and one" in repr(found)
+
+
+def test_r_squared_with_no_intercept_is_marked():
+    model = tr.linear_regression("y ~ 0 + z", BASE)
+    assert model.r2 == pytest.approx(1 - (model.residuals**2).sum() / (BASE.y**2).sum())
+    assert "uncentred R² 0." in repr(model)
+    assert "uncentred" in repr(model.summary())
+    assert "uncentred" not in repr(tr.linear_regression("y ~ z", BASE).summary())
+
+
+def test_an_ordered_rule_lists_only_levels_that_reach_its_node():
+    sizes = ["XS", "S", "M", "L", "XL"]
+    data = pd.DataFrame(
+        {"size": pd.Categorical(sizes * 20, sizes, ordered=True), "y": [0, 3, 10, 12, 30] * 20}
+    )
+    tree = tr.decision_tree("y ~ size", data, cp=0)
+    for node in tree.nodes[1:].itertuples():
+        assert data["size"].isin(node.rule.removeprefix("size=").split(",")).sum() == node.n
+
+
+def test_a_tree_shows_dates_as_dates():
+    days = pd.date_range("2025-12-01", periods=N)
+    tree = tr.decision_tree("y ~ day", pd.DataFrame({"day": days, "y": 1.0 * (days >= "2025-12-29")}))
+    assert list(tree.nodes.rule) == ["root", "day< 2025-12-29", "day>=2025-12-29"]
+
+
+@each("function", FUNCTIONS)
+def test_gaps_that_cost_many_rows_name_their_columns(function):
+    gaps = BASE.assign(y=BASE.y.mask(BASE.index < 14), x=BASE.x.mask(BASE.index == 20))
+    assert "14 in y and 1 in x" in repr(function("y ~ .", gaps))
+
+
+@pytest.mark.parametrize("direction", ["backward", "both"])
+def test_stepwise_scores_copies_and_nested_categories_as_a_fresh_fit_does(direction):
+    crowded = BASE.assign(copy=BASE.x, total=BASE.x + BASE.z, h=BASE.g + (BASE.z > 4).astype(str), one=1)
+    crowded = crowded.assign(is_b=1.0 * (BASE.g == "b"), again=BASE.g)
+    found, model = tr.stepwise("y ~ .", crowded, direction), set(crowded.columns) - {"y"}
+    for _, candidates in found.history.groupby("round"):
+        for c in candidates.itertuples():
+            fresh = tr.linear_regression(f"y ~ {' + '.join(['1', *model ^ {c.feature}])}", crowded)
+            assert c.adj_r2 == pytest.approx(fresh.adj_r2)
+        model ^= set(candidates.feature[candidates.chosen])
+
+
+def test_choose_takes_features_however_they_are_listed(capsys):
+    for features in (["x", "z"], ("x", "z", "x"), BASE.columns[:2]):
+        assert list(tr.choose(BASE, "y", features)) == ["y", "x", "z"]
+    assert list(tr.choose(ODD, "y", "my col")) == ["y", "my col"]
+    assert list(tr.choose(BASE.rename(columns={"x": 2020, "y": 2021}), 2021, 2020)) == ["2021", "2020"]
+    assert capsys.readouterr().out == ""
+    assert list(tr.choose(BASE, "y", BASE.columns)) == ["y", "x", "z", "g"]
+    assert "y is the target" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("formula", ["y ~ x", "y ~ poly(x, 2)"])
@@ -207,7 +256,7 @@ def test_boosting_learns_from_few_rows_or_says_why_it_cannot():
         tr.boosting("y ~ .", BASE.head(15), minsplit=20)
 
 
-def test_categories_may_differ_only_in_capitals_if_short_or_vouched_for():
+def test_categories_may_differ_only_in_capitals_if_genotypes_or_vouched_for():
     assert len(tr.linear_regression("y ~ g", BASE.assign(g=["AA", "Aa", "aa"] * 20)).coef) == 3
     assert len(tr.linear_regression("y ~ factor(g)", BASE.assign(g=["AABB", "AaBb", "aabb"] * 20)).coef) == 3
 
@@ -217,7 +266,7 @@ def test_a_target_that_does_not_vary_is_refused(function):
     for y in (1.5, [0.3, 0.1 + 0.2] * 30):
         with refused("'y' is constant"):
             function("y ~ x", BASE.assign(y=y))
-    with refused("only one row"):
+    with refused("ne row … more rows"):
         function("y ~ x", BASE.head(1))
 
 
@@ -309,52 +358,3 @@ def test_a_huge_tree_prints_only_its_start():
     lines = str(tree).splitlines()
     assert len(lines) == 1_006
     assert f"and {len(tree.nodes) - 1_000} more nodes" in lines[-1]
-
-
-def categories(k, n):
-    return pd.DataFrame({"y": np.arange(n) % 7, "g": [f"c{i % k}" for i in range(n)]})
-
-
-@each(
-    "call, words",
-    {
-        "rows": (lambda: tr.linear_regression("v0 ~ v1", columns(2, 1_000_001)), "limit of 1,000,000"),
-        "features": (lambda: tr.linear_regression("v0 ~ .", columns(1_002)), "limit of 1,000"),
-        "interactions": (lambda: tr.linear_regression("v0 ~ .^5", columns(50)), "limit of 1,000"),
-        "products": (
-            lambda: tr.linear_regression(
-                "v0 ~ " + "*".join(f"(v{k} + v{k + 20})" for k in range(1, 20)), columns(50)
-            ),
-            "expands to more than",
-        ),
-        "much text": (
-            lambda: tr.linear_regression(
-                "y ~ x", pd.DataFrame({"y": 1, "x": [*map(str, range(9_000)), "?"]})
-            ),
-            "not plain numbers: '?'",
-        ),
-        "categories": (lambda: tr.linear_regression("y ~ g", categories(301, 700)), "limit of 300"),
-        "terms": (lambda: tr.stepwise("v0 ~ .", columns(202)), "limit of 200"),
-        "classes": (lambda: tr.decision_tree("g ~ y", categories(21, 99)), "limit of 20"),
-        "subsets": (lambda: tr.decision_tree("factor(y) ~ g", categories(15, 99)), "limit of 14"),
-        "steps": (lambda: tr.gradient_descent("y ~ x", BASE, steps=10**7), "to 1,000,000"),
-        "trees": (lambda: tr.bagging("y ~ x", BASE, trees=2_001), "to 2,000"),
-        "trees × rows": (lambda: tr.bagging("v0 ~ v1", columns(2, 60_000), 2_000), "fewer trees"),
-        "folds": (lambda: tr.cross_validate("y ~ x", BASE, folds=61), "60 rows cannot fill 61 folds"),
-        "swapped": (lambda: tr.linear_regression(BASE, "y ~ x"), "formula comes first"),
-        "alpha": (lambda: tr.gradient_descent("y ~ x", BASE, alpha=0), "above 0"),
-        "alpha as text": (lambda: tr.gradient_descent("y ~ x", BASE, alpha="0.1"), "must be a number"),
-        "start": (lambda: tr.gradient_descent("y ~ x", BASE, start=[1]), "(Intercept) and x"),
-        "direction": (lambda: tr.stepwise("y ~ .", BASE, "back"), "'backward'"),
-        "choices": (lambda: tr.stepwise("y ~ .", BASE, choices=["x", "x"]), "not a candidate in round 2"),
-        "cp": (lambda: tr.decision_tree("y ~ x", BASE, cp=-1), "from 0 to 1"),
-        "tree interaction": (lambda: tr.decision_tree("y ~ x * z", BASE), "with +"),
-        "mtry": (lambda: tr.random_forest("y ~ .", BASE, mtry=4), "from 1 to 3"),
-        "test": (lambda: tr.boosting("y ~ .", BASE, test=25), "share of rows"),
-        "one column": (lambda: tr.correlations(BASE[["x", "g"]]), "two numeric columns"),
-        "huge correlation": (lambda: tr.correlations(BASE.assign(x=BASE.x * 1e200)), "Change its unit"),
-    },
-)
-def test_limits_and_options(call, words):
-    with refused(words):
-        call()

@@ -11,7 +11,7 @@ import teachreg as tr
 
 def drawn(result, k, size=7):
     figure = Figure((size, size), layout="constrained")
-    axes = result.plot(figure.subplots(k, k))
+    axes = result.plot(figure.subplots(k, k, squeeze=False))
     assert axes[0, 0].figure is figure
     figure.draw_without_rendering()
     return axes
@@ -55,9 +55,29 @@ def test_names_stay_text_and_fit_their_panels(cars):
     assert names[0] in drawn(tr.linear_regression(f"`{names[0]}` ~ .", data), 2)[0, 0].get_xlabel()
 
 
+def test_a_wide_pairs_plot_keeps_the_columns_closest_to_the_first():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 20))).add_prefix("v")
+    data["v19"] += data.v0
+    shown = texts(drawn(tr.correlations(data), 12).diagonal())
+    assert (shown[0], shown[-1]) == ("v0", "v19")
+    assert "Of 20 columns, these 11 correlate most with v0" in shown
+
+
+def test_a_pairs_plot_of_one_number_says_what_it_skipped(penguins):
+    shown = texts(drawn(tr.correlations(penguins[["body_mass_g", "species", "island"]]), 1))
+    assert shown[0] == "body_mass_g"
+    assert "species and island" in shown[1]
+
+
+def test_dates_and_lines_are_shown_as_such():
+    data = pd.DataFrame({"y": np.arange(30) % 7, "day": pd.date_range("2025-12-01", periods=30)})
+    ticks = drawn(tr.correlations(data), 2)[1, 0].get_yticklabels()
+    assert [tick.get_text() for tick in ticks] == ["2025-12-01", "2025-12-30"]
+    data = data.assign(y=data.y.mask(data.index == 9, 99)).set_axis(pd.RangeIndex(2, 32, name="line"))
+    assert "line 11" in texts(drawn(tr.linear_regression("y ~ day", data), 2)[0, 0])
+
+
 def test_plots_refuse_what_they_cannot_draw(cars):
-    with pytest.raises(ValueError, match="limit of 12"):
-        tr.correlations(pd.DataFrame(np.eye(13))).plot()
     with pytest.raises(ValueError, match="needs 4 Axes"):
         tr.linear_regression("mpg ~ weight", cars).plot(Figure().subplots())
     with pytest.raises(ValueError, match="fit is exact"):

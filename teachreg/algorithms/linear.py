@@ -60,14 +60,28 @@ class Solution:
     sse: float
 
 
+def independent(R: np.ndarray, columns: Sequence[int]) -> list[int]:
+    """The columns that are no combination of earlier ones, found by Gram–Schmidt."""
+    kept: list[int] = []
+    basis = np.empty((len(columns), len(R)))  # a unit vector for each kept column, all at right angles
+    for j in columns:
+        new, Q = R[:, j], basis[: len(kept)]
+        for _ in range(2):  # the second pass removes what rounding left of the first
+            new = new - (Q @ new) @ Q
+        if (distance := np.sqrt(new @ new)) >= TOLERANCE:
+            basis[len(kept)] = new / distance
+            kept.append(j)
+    return kept
+
+
 def solve(R: np.ndarray, columns: Sequence[int]) -> Solution:
     """Regress R's last column on the given ones."""
     kept = list(columns)
     T = triangle(R[:, [*kept, -1]])
     # T's diagonal holds each column's distance from those before it.
-    while (aliased := np.flatnonzero(np.abs(T.diagonal()[:-1]) < TOLERANCE)).size:
-        del kept[aliased[0]]
-        T = triangle(np.delete(T, aliased[0], axis=1))
+    if (np.abs(T.diagonal()[:-1]) < TOLERANCE).any():
+        kept = independent(R, kept)
+        T = triangle(R[:, [*kept, -1]])
     root = np.linalg.inv(T[:-1, :-1])
     return Solution(kept, root @ T[:-1, -1], root @ root.T, float(T[-1, -1] ** 2))
 

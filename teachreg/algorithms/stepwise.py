@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .linear import Factor, Solution, solve
+from .linear import TOLERANCE, Factor, Solution, independent, solve
 
 Model = frozenset[int]  # the terms that are in
 Score = Callable[[float, int], float]  # of (SSE, p); higher is better
@@ -64,20 +64,38 @@ def neighbours(
     R: np.ndarray, columns: list[list[int]], model: Model, fit: Solution, terms: list[int]
 ) -> Iterator[tuple[int, float, int]]:
     """The SSE and p with each term added or dropped, found by updating the current fit."""
-    p, place = len(fit.kept), {column: k for k, column in enumerate(fit.kept)}
-    aliased = p < sum(len(columns[term]) for term in model)
+    p = len(fit.kept)
     if not model.issuperset(terms):
         Q = np.linalg.qr(R[:, fit.kept])[0]
         unexplained = R - Q @ (Q.T @ R)  # what the model leaves of every column, and of y
+    place = {column: k for k, column in enumerate(fit.kept)}
+    aliased = np.array([j for term in model for j in columns[term] if j not in place], int)
+    recipes = fit.inverse @ (R[:, fit.kept].T @ R[:, aliased])  # each aliased column, made of the kept ones
     for term in terms:
         if term not in model:  # a new term can only explain what is left, with what is new in it
             extra = solve(unexplained, columns[term])
             yield term, extra.sse, p + len(extra.kept)
-        elif aliased:  # an aliased column may step in for the one that goes, so solve afresh
-            rest = solve(R, [j for other in sorted(model - {term}) for j in columns[other]])
-            yield term, rest.sse, len(rest.kept)
-        else:  # forcing coefficients β to zero raises the SSE by βᵀV⁻¹β, with V their block of (ZᵀZ)⁻¹
-            block = slice(place[columns[term][0]], place[columns[term][-1]] + 1)
-            beta, V = fit.beta[block], fit.inverse[block, block]
-            rise = beta[0] ** 2 / V[0, 0] if len(beta) == 1 else beta @ np.linalg.solve(V, beta)
-            yield term, fit.sse + float(rise), p - len(beta)
+        else:
+            going = [place[j] for j in columns[term] if j in place]
+            staying = (aliased < columns[term][0]) | (aliased > columns[term][-1])
+            rise, lost = without(fit, going, recipes[going][:, staying])
+            yield term, fit.sse + rise, p - lost
+
+
+def without(fit: Solution, going: list[int], stand_ins: np.ndarray) -> tuple[float, int]:
+    """How much the SSE rises when some coefficients are forced to zero, and how many are really lost.
+
+    The rise is βᵀV⁻¹β, with V their block of (ZᵀZ)⁻¹. But an aliased column that is made of the ones that
+    go (`stand_ins` has how much of each) steps in, and wins back its share.
+    """
+    if len(going) == 1:
+        k = going[0]
+        if (np.abs(stand_ins) >= TOLERANCE * np.sqrt(fit.inverse[k, k])).any():
+            return 0.0, 0
+        return float(fit.beta[k] ** 2 / fit.inverse[k, k]), 1
+    # With V = LLᵀ, L⁻¹ measures along the directions that no other kept column reaches.
+    L = np.linalg.cholesky(fit.inverse[np.ix_(going, going)])
+    own, helpers = np.linalg.solve(L, fit.beta[going]), np.linalg.solve(L, stand_ins)
+    Q = np.linalg.qr(helpers[:, independent(helpers, range(helpers.shape[1]))])[0]
+    left = own - Q @ (Q.T @ own)
+    return float(left @ left), len(going) - Q.shape[1]

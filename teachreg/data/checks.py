@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
+from ..errors import InputError, InputTypeError
+
 MAX_ROWS = 1_000_000
 MAX_FEATURES = 1_000  # after categories and interactions are expanded
 MAX_CELLS = 50_000_000  # rows × features
@@ -15,38 +17,38 @@ SMALLEST, LARGEST = 1e-60, 1e60  # products of four such numbers still fit in a 
 
 def at_most(count: int, limit: int, what: str, remedy: str) -> None:
     if count > limit:
-        raise ValueError(f"{count:,} {what} is over the limit of {limit:,}. {remedy}")
+        raise InputError(f"{count:,} {what} is over the limit of {limit:,}. {remedy}")
 
 
 def check_size(name: str, largest: float) -> None:
     if largest > LARGEST or 0 < largest < SMALLEST:
-        raise ValueError(f"{name} has values near {largest:.0e}, too extreme to square. Change its unit.")
+        raise InputError(f"{name} has values near {largest:.0e}, too extreme to square. Change its unit.")
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {shown(value)}.")
+        raise InputTypeError(f"{name} must be a number, not {shown(value)}.")
     if not (math.isfinite(value) and low <= float(value) <= high):
         span = f" from {low:,} to {high:,}" if high < math.inf else f" of {low:,} or more"
-        raise ValueError(f"{name} must be a finite number{span if low > -math.inf else ''}, not {value}.")
+        raise InputError(f"{name} must be a finite number{span if low > -math.inf else ''}, not {value}.")
     return float(value)
 
 
 def positive(name: str, value: Any, high: float = math.inf) -> float:
     if number(name, value) <= 0:
-        raise ValueError(f"{name} must be above 0, not {value}. Try {name}=0.1.")
+        raise InputError(f"{name} must be above 0, not {value}. Try {name}=0.1.")
     return number(name, value, 0, high)
 
 
 def whole(name: str, value: Any, low: float, high: float = math.inf) -> int:
     if not number(name, value, low, high).is_integer():
-        raise ValueError(f"{name} must be a whole number, not {value}.")
+        raise InputError(f"{name} must be a whole number, not {value}.")
     return int(value)
 
 
 def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
     if not any(value is choice or (isinstance(value, str) and value == choice) for choice in choices):
-        raise ValueError(f"{name} must be one of {listed(choices, 20)}, not {shown(value)}.")
+        raise InputError(f"{name} must be one of {listed(choices, 20)}, not {shown(value)}.")
     return value
 
 

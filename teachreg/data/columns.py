@@ -1,32 +1,24 @@
 """Turn one column of a frame into numbers, truth values or categories, or say why it is none of them."""
 
-import re
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from .checks import MAX_ROWS, at_most, listed
+from ..errors import InputError, InputTypeError
+from .checks import MAX_ROWS, at_most
+from .suspects import MANY
 
 Values = Any  # a float array, a bool array or a pd.Categorical
 
-MANY = 5_000  # different texts in a column
 DATES = ("datetime64", "datetime", "date", "period")  # as pandas names them
-NUMBER = re.compile(r"[<>~]?[-+−(]?[$€£¥￥]?\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*[%$€£¥)]?")
-UNIT = re.compile(r"[-+−]?\d[\d.,]*\s*(\D+\d?)")
-MOMENT = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*|\d{4}[-/](0[1-9]|1[0-2])|\d\d?(:[0-5]\d)+")
-ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|no\.?|nr)|id[\W_].*|\w*(user|student|customer)id|index|row\w{0,7}|unnamed: \d+)"
-    r"|.*[a-z](Id|ID)|.*[编学序工]号"
-)
 
 
 def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
     """A pandas frame with text column names, from a pandas or polars one."""
     polars = type(data).__module__.startswith("polars.dataframe")
     if not (polars or isinstance(data, pd.DataFrame)):
-        raise TypeError(
+        raise InputTypeError(
             f"{name} must be a pandas or polars DataFrame, not {type(data).__name__}. "
             "Read a file with tr.read_table(path), or build one with pd.DataFrame(...)."
         )
@@ -34,7 +26,7 @@ def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
     if polars:
         return pd.DataFrame({column.name: _from_polars(column) for column in data})
     if isinstance(data.columns, pd.MultiIndex):
-        raise ValueError(f"{name} has column names on several levels. Give each column one name.")
+        raise InputError(f"{name} has column names on several levels. Give each column one name.")
     return data if data.columns.inferred_type == "string" else data.rename(columns=str)
 
 
@@ -48,15 +40,26 @@ def present(frame: pd.DataFrame, name: str) -> np.ndarray:
     """Which rows have a value in this column. Blank text is no value."""
     column = frame[name]
     if isinstance(column, pd.DataFrame):
-        raise ValueError(f"{column.shape[1]} columns are named {name!r}. Rename all but one.")
+        raise InputError(f"{column.shape[1]} columns are named {name!r}. Rename all but one.")
     if column.dtype.kind != "O":
         return column.notna().to_numpy()
     try:
         codes, values = pd.factorize(column)
     except TypeError:
-        raise TypeError(f"Column {name!r} holds lists or other objects. Give each cell one value.") from None
+        raise InputTypeError(
+            f"Column {name!r} holds lists or other objects. Give each cell one value."
+        ) from None
     blank = [isinstance(value, str) and not value.strip() for value in values.tolist()]
     return ~np.array([*blank, True])[codes]  # a missing value has the code −1
+
+
+def holds_dates(column: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(column) in DATES
+
+
+def holds_text(column: pd.Series) -> bool:
+    """Text that nobody has declared to be categories."""
+    return pd.api.types.infer_dtype(column) in ("string", "mixed", "mixed-integer")
 
 
 def values_of(column: pd.Series) -> Values:
@@ -73,11 +76,10 @@ def values_of(column: pd.Series) -> Values:
     if kind in ("timedelta64", "timedelta"):
         return (pd.to_timedelta(column) / pd.Timedelta(days=1)).to_numpy(float)
     if kind == "complex":
-        raise TypeError(f"Column {column.name!r} holds complex numbers. Use their real part or their size.")
-    categories = as_categories(column)
-    if kind != "categorical":
-        _refuse_numbers_as_text(str(column.name), categories)
-    return categories
+        raise InputTypeError(
+            f"Column {column.name!r} holds complex numbers. Use their real part or their size."
+        )
+    return as_categories(column)
 
 
 def as_categories(values: Any) -> pd.Categorical:
@@ -92,59 +94,6 @@ def as_categories(values: Any) -> pd.Categorical:
     labels = [str(value).strip() for value in found]
     levels = sorted(set(labels), key=lambda label: (label.casefold(), label.swapcase()))
     return pd.Categorical.from_codes(pd.Index(levels, dtype=object).get_indexer(labels)[codes], levels)
-
-
-def _refuse_numbers_as_text(name: str, text: pd.Categorical) -> None:
-    labels = [str(label) for label in text.categories[:MANY]]
-    numeric = np.array([bool(NUMBER.fullmatch(label) or MOMENT.fullmatch(label)) for label in labels])
-    rows = np.bincount(text.codes)[:MANY]
-    # Numbers that share a unit are measurements; so are many different values that start with a digit.
-    units = {match[1] if (match := UNIT.fullmatch(label)) else None for label in labels}
-    measured = len(labels) > 2 and len(units) == 1 and None not in units
-    measured |= len(labels) > 12 and sum(label[0].isdigit() for label in labels) > 0.9 * len(labels)
-    if numeric.mean() < 0.5 and np.average(numeric, weights=rows) < 0.5 and not measured:
-        return
-    broken = text.categories[pd.to_numeric(text.categories, errors="coerce").isna()]
-    cause = (
-        f"these values are not plain numbers: {listed(broken)}"
-        if len(broken)
-        else f"see {listed(labels[:5])}"
-    )
-    raise ValueError(
-        f"Column {name!r} holds numbers stored as text; {cause}. Correct them and convert the column with "
-        f"pd.to_numeric (for dates, pd.to_datetime). If they are categories, write factor({quoted(name)}) "
-        "in the formula, or use .astype('category')."
-    )
-
-
-def refuse_identifier(name: str, values: Values) -> None:
-    """Stop at a column that tells rows apart rather than describing them."""
-    n = len(values)
-    if isinstance(values, pd.Categorical):
-        distinct = int(np.count_nonzero(np.bincount(values.codes)))
-        identifies = n > 3 and distinct > (0.5 if n > 40 else 0.9) * n
-    else:
-        identifies = bool(ID_NAME.fullmatch(name)) and n > 3 and (values % 1 == 0).all()
-        identifies = identifies and len(np.unique(values)) > min(0.9 * n, 20)
-    if identifies:
-        first = [int(v) if isinstance(v, float) else v for v in values[:3]]
-        raise ValueError(
-            f"'.' takes in column {name!r}, which looks like an identifier ({listed(first)}, …): it labels "
-            f"rows and says nothing about new ones. Leave it out with '. - {quoted(name)}', "
-            "or name it in the formula if you mean it."
-        )
-
-
-def refuse_two_spellings(name: str, text: pd.Categorical) -> None:
-    """Stop at "Male" beside "male", which would count as two groups. Short codes such as Aa and AA pass."""
-    first: dict[str, str] = {}
-    for label in map(str, text.categories[:MANY]):
-        plain = " ".join(normalize("NFKC", label).casefold().split()).rstrip(".")
-        if len(plain) > 2 and first.setdefault(plain, label) != label:
-            raise ValueError(
-                f"Column {name!r} has both {first[plain]!r} and {label!r}, which look like one category "
-                f"typed in two ways. Correct them, or write factor({quoted(name)}) if they really differ."
-            )
 
 
 def quoted(name: str) -> str:

@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..errors import FileError, InputError
+
 _SHIPPED = Path(__file__).parent / "files"
 _GITHUB = "https://raw.githubusercontent.com"
 
@@ -110,7 +112,7 @@ def find(name: str) -> Path | None:
     sha256, urls = DOWNLOADS[name]
     path = next((folder / name for folder in _folders() if (folder / name).is_file()), None)
     if path and pooch.file_hash(str(path)) != sha256:
-        raise ValueError(
+        raise InputError(
             f"{path} differs from the published file (saving it from a spreadsheet changes it). "
             f"Move it away, or replace it with {urls[0]}. To use it as it is, call read_table."
         )
@@ -132,7 +134,7 @@ def fetch(name: str) -> Path:
             cause = type(error).__name__
         except ValueError:
             cause = "what arrived was not the published file"
-    raise OSError(
+    raise FileError(
         f"Could not download {name} ({cause}). On a computer with a connection, save {' or '.join(urls)} "
         f"and put it, unopened, in the folder {_folders()[0]}."
     )

@@ -10,9 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .checks import MAX_CATEGORIES, MAX_CELLS, MAX_FEATURES, at_most, check_size, listed, suggestion
-from .columns import DATES, as_categories, as_frame, present, quoted, refuse_identifier, refuse_two_spellings
+from ..errors import InputError, InputTypeError
+from .checks import MAX_CELLS, MAX_FEATURES, at_most, listed, suggestion
+from .columns import Values, as_categories, as_frame, holds_dates, present
 from .formula import FEWER, Formula, Term, Variable, parse, term_name
+from .gaps import Presence, complete, gaps_in, rows_used
+from .screening import check_finite, own_columns, screen
 from .transforms import evaluate
 
 INTERCEPT = "(Intercept)"
@@ -49,6 +52,7 @@ class Design:
     kept: np.ndarray  # which of them have every value that the formula needs
     values: dict[Variable, list[Feature]] = field(repr=False)  # poly(x, 3) has three features, most have one
     memory: dict = field(repr=False)  # what the training rows showed: which are dates, scale()'s mean, ...
+    gaps: dict[str, int] = field(repr=False)  # how many rows each column lacks
 
     @cached_property
     def n(self) -> int:
@@ -57,6 +61,11 @@ class Design:
     @property
     def n_dropped(self) -> int:
         return len(self.kept) - self.n
+
+    @property
+    def rows_used(self) -> str:
+        """The rows used and left out, in words."""
+        return rows_used(self.n, self.n_dropped, self.gaps)
 
     @property
     def target(self) -> Feature:
@@ -72,13 +81,17 @@ class Design:
         """The target, for a method that needs a number that varies."""
         target = self.target
         if self.classes:
-            raise ValueError(
+            raise InputError(
                 f"The target {target.name!r} holds categories ({listed(self.classes)}), and this method "
                 "predicts a number. Choose a numeric target, or use decision_tree for classes."
             )
         if target.x.std() <= 2e-14 * abs(target.x.mean()):  # 0.1 + 0.2 and 0.3 differ only by rounding
-            cause = "There is only one row" if self.n == 1 else f"The target {target.name!r} is constant"
-            raise ValueError(f"{cause}, so there is no variation to explain. Use rows whose targets differ.")
+            if len(self.kept) == 1:
+                raise InputError("There is only one row, so there is no variation to explain. Use more rows.")
+            raise InputError(
+                f"The target {target.name!r} is constant in the {self.rows_used}, so there is no variation "
+                "to explain. Use rows whose targets differ."
+            )
         return target.x
 
     @property
@@ -143,7 +156,7 @@ class Design:
     def rows(self, chosen: np.ndarray) -> "Design":
         """The same terms on the rows where `chosen` is true."""
         values = {v: [replace(f, x=f.x[chosen]) for f in features] for v, features in self.values.items()}
-        return replace(self, index=self.index[self.kept][chosen], kept=chosen[chosen], values=values)
+        return replace(self, index=self.index[self.kept][chosen], kept=chosen[chosen], values=values, gaps={})
 
     def new(self, data: Any, target: bool = False) -> "Design":
         """Other rows, coded exactly as these were."""
@@ -151,8 +164,24 @@ class Design:
         variables = [self.formula.target] * target + self.formula.variables
         for name in (name for variable in variables for name in variable.columns):
             if name not in frame:
-                raise ValueError(f"The new data has no column {name!r}. {suggestion(name, frame.columns)}")
-        return _apply(self.formula, variables, frame, self)
+                raise InputError(f"The new data has no column {name!r}. {suggestion(name, frame.columns)}")
+        has = {name: present(frame, name) for variable in variables for name in variable.columns}
+        for name, filled in has.items():
+            _check_dates(frame[name], filled, self.memory[name])
+        kept = complete(has, has, len(frame))
+        if target and not kept.any():
+            raise InputError(f"test has {rows_used(0, len(frame), gaps_in(has))}. Give it complete rows.")
+        found = {}
+        for variable in variables:
+            columns = own_columns(variable, frame, has)
+            if variable.is_column and self.values[variable][0].levels:
+                found[variable] = as_categories(columns[0].infer_objects())
+            else:
+                found[variable] = evaluate(variable.name, variable.code, columns, self.memory)
+                check_finite(
+                    variable, found[variable], columns, kept[complete(has, variable.columns, len(frame))]
+                )
+        return _coded(self.formula, frame, has, found, self.memory, self)
 
     def series(self, values: np.ndarray) -> pd.Series:
         """One value for each kept row, labelled as in the frame, and missing for the other rows."""
@@ -166,61 +195,54 @@ class Design:
 
 def make_design(formula: str, data: Any) -> Design:
     if isinstance(data, str) and not isinstance(formula, str):
-        raise TypeError('The formula comes first and the data second, as in ("y ~ x", data).')
+        raise InputTypeError('The formula comes first and the data second, as in ("y ~ x", data).')
     frame = as_frame(data)
     parsed = parse(formula, list(frame.columns))
     at_most(len(frame) * len(parsed.variables), MAX_CELLS, "numbers (rows × features)", "Take a sample.")
-    design = _apply(parsed, [parsed.target, *parsed.variables], frame, None)
+    if not len(frame):
+        raise InputError("The data has no rows. Check the file, or the filter that made it.")
+    memory: dict = {}
+    has, found = screen(parsed, frame, memory)
+    design = _coded(parsed, frame, has, found, memory, None)
     if len(design.values[parsed.target]) > 1:
-        raise ValueError(f"The target {parsed.target.name} is several columns. Predict one at a time.")
+        raise InputError(f"The target {parsed.target.name} is several columns. Predict one at a time.")
     return design
 
 
-def _apply(formula: Formula, variables: list[Variable], frame: pd.DataFrame, fitted: Design | None) -> Design:
-    has = {name: present(frame, name) for variable in variables for name in variable.columns}
-    kept = np.logical_and.reduce([np.ones(len(frame), bool), *has.values()])
-    if not kept.any() and (fitted is None or formula.target in variables):
-        if not len(frame):
-            raise ValueError("The data has no rows. Check the file, or the filter that made it.")
-        worst = min(has, key=lambda name: has[name].sum())
-        raise ValueError(
-            f"Every row has a missing value: column {worst!r} lacks {(~has[worst]).sum():,} of "
-            f"{len(frame):,}. Leave that column out, or fill it in."
-        )
-    memory, values = fitted.memory if fitted else {}, {}
-    dates = {name for name in has if _holds_dates(frame[name], has[name], memory)}
-    for variable in variables:
+def _coded(
+    formula: Formula,
+    frame: pd.DataFrame,
+    has: Presence,
+    found: dict[Variable, Values],
+    memory: dict,
+    fitted: Design | None,
+) -> Design:
+    """Keep the complete rows, and turn each variable's values into features."""
+    kept, values = complete(has, has, len(frame)), {}
+    for variable, own in found.items():
         known = fitted.values[variable][0] if fitted else None
-        # As in R, a transform sees all the values of its own columns, before other columns' gaps drop rows.
-        own = np.logical_and.reduce([has[name] for name in variable.columns])
-        columns = [frame[name] if own.all() else frame[name][own] for name in variable.columns]
-        if known and known.levels and variable.code == "_0":
-            found = as_categories(columns[0].infer_objects())
+        x = own if kept.all() else own[kept[complete(has, variable.columns, len(frame))]]
+        if isinstance(x, pd.Categorical) or (x.dtype == bool and (not known or known.levels)):
+            values[variable] = [_category(variable, x, known)]
         else:
-            found = evaluate(variable.name, variable.code, columns, memory)
-        found = found if kept.all() else found[kept[own]]
-        if not fitted and variable.name in formula.dotted:
-            refuse_identifier(variable.name, found)
-        if not fitted and variable.code == "_0" and isinstance(found, pd.Categorical):
-            refuse_two_spellings(variable.name, found)
-        if isinstance(found, pd.Categorical) or (found.dtype == bool and (not known or known.levels)):
-            values[variable] = [_category(variable, found, known)]
-        else:
-            dated = variable.code == "_0" and variable.name in dates
-            values[variable] = _numeric(variable, np.asarray(found, float), frame, kept, known is None, dated)
-    return Design(formula, frame.index, kept, values, memory)
+            values[variable] = _numeric(variable, np.asarray(x, float), frame)
+    return Design(formula, frame.index, kept, values, memory, gaps_in(has))
 
 
-def _holds_dates(column: pd.Series, filled: np.ndarray, memory: dict) -> bool:
-    """Whether the column holds dates. New rows must agree on that with the training rows."""
-    dated = pd.api.types.infer_dtype(column) in DATES
-    if filled.any() and memory.setdefault(column.name, dated) != dated:
-        raise ValueError(
-            f"{column.name!r} held {'no ' * dated}dates in the training data, but here holds "
-            f"{listed(map(str, column[filled][:2]))}. "
-            + ("Give it values of the same kind." if dated else "Convert it with pd.to_datetime.")
+def _check_dates(column: pd.Series, filled: np.ndarray, dated: bool) -> None:
+    """New rows must agree with the training rows on whether a column holds dates."""
+    if not filled.any() or holds_dates(column) == dated:
+        return
+    name, examples = column.name, listed(map(str, column[filled][:2]))
+    if dated:
+        raise InputError(
+            f"{name!r} held dates in the training data, but here holds {examples}. "
+            'Give it dates, as in pd.to_datetime("2024-03-15") after import pandas as pd.'
         )
-    return dated
+    raise InputError(
+        f"{name!r} held no dates in the training data, but here holds {examples}. "
+        "Give it values of the same kind."
+    )
 
 
 def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
@@ -230,11 +252,9 @@ def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
     elif known is None:
         found = found.remove_unused_categories()
     if known is None:
-        remedy = f"Group the rare ones, or leave {quoted(name)} out."
-        at_most(len(found.categories), MAX_CATEGORIES, f"categories in {name!r}", remedy)
         return Feature(name, found.codes.astype(float), tuple(found.categories.tolist()), bool(found.ordered))
     if not known.levels:
-        raise ValueError(
+        raise InputError(
             f"{name!r} was numeric in the training data, but here holds {listed(found.unique())}."
         )
     position = {level: k for k, level in enumerate(known.levels)}
@@ -242,7 +262,7 @@ def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
     levels = found.categories.tolist()
     codes = np.array([position.get(v, position.get(str(v), -1)) for v in levels], float)[found.codes]
     if (codes < 0).any():
-        raise ValueError(
+        raise InputError(
             f"{name!r} has the category {listed(found[codes < 0].unique())}, which the model never saw, so "
             f"it has no prediction for it. It knows {listed(known.levels, 12)}. Correct or drop those rows, "
             "or group the rare categories."
@@ -250,22 +270,9 @@ def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
     return replace(known, x=codes)
 
 
-def _numeric(
-    variable: Variable, x: np.ndarray, frame: pd.DataFrame, kept: np.ndarray, training: bool, dated: bool
-) -> list[Feature]:
-    table = x[:, None] if x.ndim == 1 else x
-    size = np.maximum(table.max(initial=0), -table.min(initial=0))
-    if not np.isfinite(size):
-        bad, source = ~np.isfinite(table).all(axis=1), variable.columns[-1]
-        remedy = "Correct or drop those rows"
-        if variable.code != "_0":
-            remedy = "Drop those rows or change the transform: log needs values above 0, and log1p allows 0"
-        raise ValueError(
-            f"{variable.name} is infinite or undefined in {bad.sum():,} row(s), where {source!r} is "
-            f"{listed(frame[source][kept][bad].unique())}. {remedy}."
-        )
-    check_size(variable.name, size if training else max(size, 1))
-    several = table.shape[1] > 1
+def _numeric(variable: Variable, x: np.ndarray, frame: pd.DataFrame) -> list[Feature]:
+    if x.ndim > 1 and x.shape[1] > 1:
+        return [Feature(f"{variable.name}{j}", column) for j, column in enumerate(x.T, 1)]
+    dated = variable.is_column and holds_dates(frame[variable.name])
     zoned = dated and isinstance(frame[variable.name].dtype, pd.DatetimeTZDtype)
-    names = [variable.name + str(j + 1) * several for j in range(table.shape[1])]
-    return [Feature(name, x, dated=dated, zoned=zoned) for name, x in zip(names, table.T, strict=True)]
+    return [Feature(variable.name, x.reshape(len(x)), dated=dated, zoned=zoned)]

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import InputError, InputTypeError
 from .checks import MAX_FEATURES, at_most, suggestion
 from .columns import quoted
 from .transforms import FUNCTIONS
@@ -35,9 +36,13 @@ class Variable:
     columns: tuple[str, ...]
 
     @property
+    def is_column(self) -> bool:
+        return self.code == "_0"
+
+    @property
     def spelt(self) -> str:
         """As a formula needs it."""
-        return quoted(self.name) if self.code == "_0" else self.name
+        return quoted(self.name) if self.is_column else self.name
 
 
 Term = tuple[Variable, ...]  # a main effect has one variable, an interaction several
@@ -67,7 +72,9 @@ class Formula:
     def write(self, terms: Sequence[Term]) -> str:
         """The text of this formula with other terms."""
         right = " + ".join(":".join(variable.spelt for variable in term) for term in terms)
-        return f"{self.target.spelt} ~ {right or 1}"
+        return (
+            f"{self.target.spelt} ~ {right or 1}" if self.intercept else f"{self.target.spelt} ~ 0 + {right}"
+        )
 
 
 @dataclass(frozen=True)
@@ -79,11 +86,11 @@ class Token:
 
 def parse(text: str, columns: Sequence[str]) -> Formula:
     if not isinstance(text, str):
-        raise TypeError('The formula comes first and is text, as in linear_regression("y ~ x", data).')
+        raise InputTypeError('The formula comes first and is text, as in linear_regression("y ~ x", data).')
     tokens = _tokens(text, columns)
     tildes = [i for i, token in enumerate(tokens) if token.text == "~"]
     if len(tildes) != 1 or tildes[0] in (0, len(tokens) - 1):
-        raise ValueError(f'A formula reads "target ~ feature + feature", with one ~. Got {text!r}.')
+        raise InputError(f'A formula reads "target ~ feature + feature", with one ~. Got {text!r}.')
     target = _variable(tokens[: tildes[0]])
     right = _grouped(tokens[tildes[0] + 1 :])
     rest = [Variable(name, "_0", (name,)) for name in columns if name not in target.columns]
@@ -91,26 +98,46 @@ def parse(text: str, columns: Sequence[str]) -> Formula:
     named = {name for item in right if isinstance(item, Variable) for name in item.columns}
     formula = Formula(text.strip(), target, terms, intercept, frozenset(columns) - named - {*target.columns})
     if set(target.columns) <= set(formula.columns):
-        raise ValueError(
+        raise InputError(
             f"The target {target.columns[0]!r} is also on the right of ~, so the model would be handed "
             "the answer. Remove it from the right side."
         )
     return formula
 
 
-def _tokens(text: str, columns: Sequence[str]) -> list[Token]:
-    outside_quotes = re.sub(r"`[^`]*`|\"[^\"]*\"", "``", text)
-    for name in sorted(columns, key=len, reverse=True):
-        odd = (
-            name in outside_quotes
-            and quoted(name) != name
-            and name == name.strip()
-            and re.search(r"[^\W\d]", name)
+def _refuse_bare_names(text: str, columns: Sequence[str]) -> None:
+    """Names such as CFC-11 and 2021 would be read as arithmetic, or as numbers."""
+    odd = [name for name in columns if name in text and quoted(name) != name and name == name.strip()]
+    names = "|".join(re.escape(name) for name in sorted(odd, key=len, reverse=True) if re.search(r"\w", name))
+    found: list[str] = []
+
+    def ticked(match: re.Match[str]) -> str:
+        name, before = match["name"], text[: match.start()]
+        in_call = before.count("(") > before.count(")") or before.rstrip().endswith(("^", "**"))
+        right_side = "~" in before
+        # The 1 of "- 1" and the 2 of x^2 mean themselves, even where a column has that name.
+        if not name or (name in ("0", "1") and right_side) or (name.isdigit() and len(name) < 3 and in_call):
+            return match[0]
+        found.append(name)
+        return f"`{name}`"
+
+    fixed = (
+        re.sub(rf"`[^`]*`|\"[^\"]*\"|(?<![\w.])(?P<name>{names})(?![\w.])", ticked, text) if names else text
+    )
+    if found:
+        number = next((name for name in found if name.isdigit()), None)
+        aside = f"If you mean the number {number} and not the column, write {number}.0. " if number else ""
+        raise InputError(
+            f"A column name that has spaces or signs, or starts with a digit, needs backticks. {aside}"
+            f"Use this formula: {fixed}"
         )
-        if odd and re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", outside_quotes):
-            raise ValueError(f"Put backticks around a name with spaces or signs in it: `{name}`.")
+
+
+def _tokens(text: str, columns: Sequence[str]) -> list[Token]:
+    _refuse_bare_names(text, columns)
+    outside_quotes = re.sub(r"`[^`]*`|\"[^\"]*\"", "``", text)
     if prefixed := re.search(r"\w+(\$|\[)", outside_quotes):
-        raise ValueError(f"Name each column alone, as in y ~ x, with no {prefixed[0]} before it.")
+        raise InputError(f"Name each column alone, as in y ~ x, with no {prefixed[0]} before it.")
     known, tokens = set(columns), []
     for match in TOKEN.finditer(text):
         word, after = match[0], unicodedata.normalize("NFKC", text[match.end() :]).lstrip()
@@ -118,9 +145,9 @@ def _tokens(text: str, columns: Sequence[str]) -> list[Token]:
         if match["name"] and after.startswith("("):
             function = word.removeprefix("np.")
             if function == "c":
-                raise ValueError('Formulas have no c(). To choose a baseline, write relevel(factor(x), "b").')
+                raise InputError('Formulas have no c(). To choose a baseline, write relevel(factor(x), "b").')
             if function not in FUNCTIONS:
-                raise ValueError(f"Formulas have no function {word!r}. {suggestion(function, FUNCTIONS)}")
+                raise InputError(f"Formulas have no function {word!r}. {suggestion(function, FUNCTIONS)}")
             tokens.append(Token("function", word, function.replace(".", "_")))
         elif match["name"] and re.match("=[^=]", after) and any(t.kind == "function" for t in tokens):
             tokens.append(Token("value", word, word))  # an argument's name, as in raw = TRUE
@@ -129,9 +156,9 @@ def _tokens(text: str, columns: Sequence[str]) -> list[Token]:
         elif match["name"] or match["ticked"]:
             name = word.strip("`")
             if name not in known and name[:-1] in known and name[-1] in "²³":
-                raise ValueError(f"Write a power as I({name[:-1]}^{unicodedata.digit(name[-1])}).")
+                raise InputError(f"Write a power as I({name[:-1]}^{unicodedata.digit(name[-1])}).")
             if name not in known:
-                raise ValueError(f"The data has no column {name!r}. {suggestion(name, columns)}")
+                raise InputError(f"The data has no column {name!r}. {suggestion(name, columns)}")
             tokens.append(Token("column", quoted(name), name))
         elif match["text"]:
             tokens.append(Token("value", word, repr(word[1:-1])))
@@ -148,7 +175,7 @@ def _variable(tokens: list[Token]) -> Variable:
     spaced = {",": ", "} | {sign: f" {sign} " for sign in [*"+-*<>=&|", "==", "!=", "<=", ">="]}
     name = "".join(spaced.get(token.text, token.text) for token in tokens).replace("( - ", "(-")
     if not columns:
-        raise ValueError(f"{name} names no column of the data. Put a column's name in it.")
+        raise InputError(f"{name} names no column of the data. Put a column's name in it.")
     return Variable(columns[0] if code == "_0" else name, code, columns)
 
 
@@ -167,7 +194,7 @@ def _grouped(tokens: list[Token]) -> list[Variable | str]:
             sign = token.code if token.text in ("^", "−") else token.text
             items.append(_variable([token]) if token.kind == "column" else sign)
     if call:
-        raise ValueError(f"The bracket after {call[0].text} is never closed. Add a ).")
+        raise InputError(f"The bracket after {call[0].text} is never closed. Add a ).")
     return items
 
 
@@ -176,14 +203,14 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
 
     _refuse_arithmetic(items)
     if "." in items and not rest:
-        raise ValueError("'.' stands for the other columns, and the data has only the target. Add a feature.")
+        raise InputError("'.' stands for the other columns, and the data has only the target. Add a feature.")
     # R writes an interaction's variables in the order in which they first appear.
     seen = [v for item in items for v in (rest if item == "." else [item]) if isinstance(v, Variable)]
     keys = {variable: f"v{i}" for i, variable in enumerate(dict.fromkeys(seen))}
     variables = list(keys)
     at_most(len(keys), MAX_FEATURES, "features", FEWER)
     if _most_terms(iter(items), len(rest)) > 25 * MAX_FEATURES:  # expanding it would take too long
-        raise ValueError(f"The formula expands to more than the limit of {MAX_FEATURES:,} terms. {FEWER}")
+        raise InputError(f"The formula expands to more than the limit of {MAX_FEATURES:,} terms. {FEWER}")
 
     def algebra(part: Sequence[Variable | str]) -> list[Any]:
         dot = f"({' + '.join(keys[v] for v in rest)})" if "." in part else ""
@@ -191,7 +218,7 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
         try:
             return list(formulaic.Formula(text))
         except formulaic.errors.FormulaicError:
-            raise ValueError(
+            raise InputError(
                 "The right side of the formula cannot be read. Join features with +, as in y ~ a + b, close "
                 "every bracket, and put arithmetic inside I(), as in I(2 * a)."
             ) from None
@@ -202,14 +229,14 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
         alone = item == "-" and following in ([], ["+"], ["-"])
         there = removed in items[:i] or ("." in items[:i] and removed in rest)
         if alone and isinstance(removed, Variable) and not there:
-            raise ValueError(
+            raise InputError(
                 f"In a formula, - removes a term, and {removed.name} is not there to remove. "
                 f"For a difference write I(a - {quoted(removed.columns[0])})."
             )
     numbers = [sorted(int(f.expr[1:]) for f in term.factors if f.expr[0] == "v") for term in found]
     terms = tuple(tuple(variables[k] for k in term) for term in numbers if term)
     if not found:
-        raise ValueError("The formula has neither an intercept nor a feature. Add a feature.")
+        raise InputError("The formula has neither an intercept nor a feature. Add a feature.")
     at_most(len(terms), MAX_FEATURES, "terms", FEWER)
     return terms, [] in numbers
 
@@ -237,13 +264,13 @@ def _refuse_arithmetic(items: list[Variable | str]) -> None:
         if item == "**" and (isinstance(inner, Variable) or not str(after).isdigit()):
             name = inner.spelt if isinstance(inner, Variable) else "x"
             power = after if isinstance(after, str) and after[:1].isdigit() else 2
-            raise ValueError(f"In a formula, a bare ^ or ** is not a power. Write I({name}^{power}).")
+            raise InputError(f"In a formula, a bare ^ or ** is not a power. Write I({name}^{power}).")
         if item in ("*", ":") and isinstance(before, Variable) and before == after:
-            raise ValueError(f"In a formula, x{item}x is just x. For a square write I({before.spelt}^2).")
+            raise InputError(f"In a formula, x{item}x is just x. For a square write I({before.spelt}^2).")
         if item == "/":
-            raise ValueError("In a formula, / does not divide. Write I(a / b), or a + a:b for R's nesting.")
+            raise InputError("In a formula, / does not divide. Write I(a / b), or a + a:b for R's nesting.")
         if isinstance(item, str) and item not in BETWEEN_TERMS and before != "**":
-            raise ValueError(
+            raise InputError(
                 f"{item} cannot stand between the terms of a formula. Join features with +, put "
                 "backticks around odd names, and put arithmetic inside I(), as in I(2 * x)."
             )

@@ -52,6 +52,13 @@ def dates(spread: float) -> Format:
     return lambda days: str(np.datetime64(round(days * 86_400), "s").astype(f"M8[{unit}]")).replace("T", " ")
 
 
+def cut_date(days: np.ndarray) -> Format:
+    """A format for a cut among these dates. The whole days below a cut at noon are those before the next."""
+    if (days % 1 == 0).all():
+        return lambda cut: str(np.datetime64(math.ceil(cut), "D"))
+    return lambda cut: str(np.datetime64(math.ceil(cut * 86_400), "s")).replace("T", " ").removesuffix(":00")
+
+
 def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..errors import InputError, InputTypeError
 from .checks import listed, whole
 from .columns import Values, as_categories, values_of
 
 
 def _numbers(values: Any) -> np.ndarray:
     if isinstance(values, pd.Categorical | str):
-        raise TypeError("it does arithmetic on text")
+        raise InputTypeError("it does arithmetic on text")
     return np.asarray(values, float)
 
 
@@ -28,7 +29,7 @@ def _maths(function: Callable[..., Any], arguments: int = 1) -> Callable[..., An
 def _comparison(sign: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def compare(x: Any, y: Any) -> Any:
         if any(isinstance(a, str) and isinstance(b, np.ndarray) for a, b in ((x, y), (y, x))):
-            raise TypeError(
+            raise InputTypeError(
                 "it compares numbers or dates with text. Remove the quotes, or add a column for it"
             )
         return sign(x, y)
@@ -44,10 +45,10 @@ def _poly(x: Any, degree: int = 1, raw: bool = False, *, state: dict) -> np.ndar
     from formulaic.transforms import poly
 
     if np.ndim(degree):
-        raise TypeError("poly takes one column and a degree, as in poly(x, 2)")
+        raise InputTypeError("poly takes one column and a degree, as in poly(x, 2)")
     degree = whole("The degree", degree, 1, 25)
     if not state and not raw and len(np.unique(x)) <= degree:
-        raise ValueError("the degree must be less than the number of different values")
+        raise InputError("the degree must be less than the number of different values")
     return np.asarray(poly(_numbers(x), degree, raw=raw, _state=state))
 
 
@@ -55,7 +56,7 @@ def _relevel(x: Any, ref: Any, *, state: dict) -> pd.Categorical:
     x = as_categories(x)
     labels = [f"{level:.15g}" if isinstance(level, float) else str(level) for level in x.categories]
     if not isinstance(ref, str) or (ref not in labels and not state):
-        raise ValueError(f"give one of {listed(labels)} as the baseline, in quotes")
+        raise InputError(f"give one of {listed(labels)} as the baseline, in quotes")
     state["fitted"] = True  # new rows need not include the baseline
     first = np.argsort([label != ref for label in labels], kind="stable")
     return x.reorder_categories(x.categories[first], ordered=False)
@@ -63,12 +64,12 @@ def _relevel(x: Any, ref: Any, *, state: dict) -> pd.Categorical:
 
 def _scale(x: Any, center: bool = True, scale: bool = True, *, state: dict) -> np.ndarray:
     if not (isinstance(center, bool) and isinstance(scale, bool)):
-        raise TypeError("center and scale are TRUE or FALSE")
+        raise InputTypeError("center and scale are TRUE or FALSE")
     x = _numbers(x) - center * _mean(x, state=state)
     if "spread" not in state:
         state["spread"] = np.sqrt(x @ x / (len(x) - 1)) if scale else 1
     if not state["spread"] > 0:
-        raise ValueError("the column is constant, so it has no spread to divide by")
+        raise InputError("the column is constant, so it has no spread to divide by")
     return x / state["spread"]
 
 
@@ -138,7 +139,7 @@ def evaluate(name: str, code: str, columns: list[pd.Series], memory: dict) -> Va
             case ast.Call(ast.Name(function), [ast.Name(key)], []) if (
                 function.replace("_", ".") in CATEGORICAL
             ):
-                return as_categories(columns[int(key[1:])])  # the user has vouched for it: skip the checks
+                return as_categories(columns[int(key[1:])])  # dates stay dates, and do not become days
             case ast.Call(ast.Name(function), arguments, keywords):
                 options = {str(keyword.arg): value(keyword.value) for keyword in keywords}
                 if function in REMEMBERING:
@@ -152,9 +153,9 @@ def evaluate(name: str, code: str, columns: list[pd.Series], memory: dict) -> Va
         with np.errstate(all="ignore"):  # the caller reports infinite results, with the values that gave them
             values = value(ast.parse(code.strip(), mode="eval").body)
         if np.ndim(values) == 0:
-            raise ValueError("it gives one number, not one for each row")
+            raise InputError("it gives one number, not one for each row")
         return values
     except (SyntaxError, KeyError):
-        raise ValueError(f"{name} cannot be read. Use columns, numbers, + - * / ^ and comparisons.") from None
+        raise InputError(f"{name} cannot be read. Use columns, numbers, + - * / ^ and comparisons.") from None
     except (TypeError, ValueError, AttributeError) as error:
-        raise ValueError(f"{name} cannot be worked out: {error}") from None
+        raise InputError(f"{name} cannot be worked out: {error}") from None

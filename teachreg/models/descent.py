@@ -14,6 +14,7 @@ from ..algorithms.linear import Factor
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, num, series
+from ..errors import InputError, InputTypeError
 from . import student
 from .linear import denoise_coef, factored, linear_prediction
 from .result import Result, denoise, progress
@@ -53,7 +54,7 @@ class Surface:
 
     def __post_init__(self) -> None:
         if not isinstance(self.standardize, bool | np.bool_):
-            raise TypeError(f"standardize must be True or False, not {self.standardize!r}.")
+            raise InputTypeError(f"standardize must be True or False, not {self.standardize!r}.")
 
     @cached_property
     def units(self) -> tuple[np.ndarray, np.ndarray]:
@@ -95,7 +96,7 @@ class Surface:
     def limit(self) -> float:
         """Batch descent converges for α below this."""
         if not self.curvatures[0]:
-            raise ValueError("Every feature is zero and there is no intercept, so J is flat. Add a feature.")
+            raise InputError("Every feature is zero and there is no intercept, so J is flat. Add a feature.")
         return 2 / float(self.curvatures[0])
 
     @cached_property
@@ -157,7 +158,7 @@ class Surface:
         if start is None:
             return np.zeros(size)
         if np.ndim(start) != 1 or len(start) != size:
-            raise ValueError(
+            raise InputError(
                 f"start needs {count(size, 'number')}, one each for {series(self.design.names)}."
             )
         return np.array([checks.number("Each value of start", value, -1e60, 1e60) for value in start])
@@ -207,11 +208,17 @@ class Descent(Result):
             rising = rising and batch and cost[-1] > 1.001 * cost[0]
         return "diverged" if self.path.blew_up or rising else "running"
 
+    @property
+    def _safe_alpha(self) -> float:
+        """Half of the limit. A small batch can be as steep as its longest row, whose curvature is |x|²."""
+        if self.batch_size == self.n:
+            return self.limit / 2
+        shift, scale = self.surface.units
+        return 1 / max(float((((X - shift) / scale) ** 2).sum(axis=1).max()) for _, X in self.design.blocks())
+
     def predict(self, data: Any) -> pd.Series:
         if self.status == "diverged":
-            raise ValueError(
-                f"This descent diverged, so it has no model. Use an alpha below {self.limit:.3g}."
-            )
+            raise InputError(f"This descent diverged, so it has no model. Use alpha={self._safe_alpha:.2g}.")
         coef = self.coef.to_numpy()
         return linear_prediction(self.design, coef, list(range(len(coef))), data)
 

@@ -17,6 +17,7 @@ from ..algorithms.tree import Rules
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, num
+from ..errors import InputError
 from .result import Result, denoise, progress
 from .tree import DecisionTree, tree_columns, tree_rules
 
@@ -98,7 +99,7 @@ def fit_ensemble(
     y, columns = train.y, tree_columns(train)
     rate = checks.positive("rate", rate, 1)
     if minsplit is not None and checks.whole("minsplit", minsplit, 1) > train.n:
-        raise ValueError(
+        raise InputError(
             f"With minsplit={minsplit} and {count(train.n, 'row')}, no tree can split. Lower it."
         )
     if method == "boosting":
@@ -121,7 +122,7 @@ def _part(design: Design, test: Any, seed: int) -> tuple[Design, Design | None]:
         return design, None
     held = shuffled_folds(design.n, design.n, seed) < share * design.n
     if held.all():
-        raise ValueError(
+        raise InputError(
             f"Holding out {share:.0%} of {count(design.n, 'row')} leaves none to train on. Use more rows."
         )
     return design.rows(~held), design.rows(held)

@@ -12,7 +12,11 @@ from ..algorithms import scores
 from ..algorithms.linear import Factor, Fit, factor, least_squares, leverage
 from ..data.design import Design, make_design
 from ..data.text import count, num, series
+from ..errors import InputError
 from .result import Result, Shown, denoise
+
+# On a core that is shared, as on Binder, BLAS's threads wait for each other and QR takes many times longer.
+one_thread = threadpool_limits.wrap(1, "blas")
 
 
 def linear_regression(formula: str, data: Any) -> "LinearModel":
@@ -20,8 +24,7 @@ def linear_regression(formula: str, data: Any) -> "LinearModel":
     return fit_design(make_design(formula, data))
 
 
-# On a core that is shared, as on Binder, BLAS's threads wait for each other and QR takes many times longer.
-@threadpool_limits.wrap(1, "blas")
+@one_thread
 def factored(design: Design) -> Factor:
     y = design.y
     return factor((np.column_stack([X, y[rows]]) for rows, X in design.blocks()), design.formula.intercept)
@@ -30,14 +33,15 @@ def factored(design: Design) -> Factor:
 def fit_design(design: Design) -> "LinearModel":
     model = best_fit(design)
     if model.df < 1:
-        raise ValueError(
-            f"{count(design.n, 'row')} cannot support {count(len(design.names), 'coefficient')}: the fit "
-            "would pass through every point and say nothing. Use more rows or fewer features, or "
-            'stepwise(..., direction="forward").'
+        raise InputError(
+            f"{design.rows_used} cannot support {count(len(design.names), 'coefficient')}: the fit "
+            "would pass through every point and say nothing. Use more rows or fewer features. Among up to "
+            '200 features, stepwise(..., direction="forward") can choose a few.'
         )
     return model
 
 
+@one_thread
 def best_fit(design: Design) -> "LinearModel":
     data = factored(design)
     fit = least_squares(data)
@@ -165,12 +169,20 @@ class LinearModel(Result):
             lines.append(
                 f"No coefficient for {series(self.aliased)}: constant, or a combination of the others."
             )
+        if not self.factor.intercept:
+            lines.append(
+                "With no intercept, R² is uncentred: it compares with guessing 0, not the mean. "
+                "Do not compare it with the R² of a model that has an intercept."
+            )
+        if dated := [f.name for f in (self.design.target, *self.design.features) if f.dated]:
+            lines.append(f"Dates count in days since 1970: {series(dated)}.")
         if not self.sse:
             lines.append("The fit is exact, so there are no residuals from which to work out t and p.")
         return lines
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
-        fit = f"R² {self.r2:z.4f}, adjusted R² {self.adj_r2:z.4f}, RMSE {num(self.rmse)}"
+        name = "R²" if self.factor.intercept else "uncentred R²"
+        fit = f"{name} {self.r2:z.4f}, adjusted {name} {self.adj_r2:z.4f}, RMSE {num(self.rmse)}"
         return [self._title("Linear regression"), fit, *self._warnings()], self.coef.to_frame()
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..data.checks import at_most
-from ..data.text import fixed, num
+from ..data.text import dates, fixed, num
+from ..errors import InputError
 
 if TYPE_CHECKING:
     from .correlations import Correlations
@@ -25,7 +25,7 @@ def diagnostics(model: "LinearModel", axes: Any = None) -> np.ndarray:
     from scipy.special import ndtri
 
     if not model.sse:
-        raise ValueError("The fit is exact, so there are no residuals to plot. Use data with some scatter.")
+        raise InputError("The fit is exact, so there are no residuals to plot. Use data with some scatter.")
     axes = _grid(axes, 2, 8.6, 6.6)
     # A row with leverage 1 fixes its own fitted value, so its residual says nothing. R leaves it out too.
     hat = model.leverage
@@ -46,6 +46,9 @@ def diagnostics(model: "LinearModel", axes: Any = None) -> np.ndarray:
     ]
     for ax, (title, x_name, y_name, x, y, oddness) in zip(axes.flat, panels, strict=True):
         _scatter(ax, x[drawn], y[drawn], 14)
+        if x is fitted and model.design.target.dated:
+            ax.xaxis.set_major_formatter(lambda day, _: dates(float(np.ptp(fitted)))(day))
+            ax.tick_params("x", labelrotation=20)
         ax.set_title(title, loc="left", fontsize=11, fontweight="bold")
         ax.set_xlabel(x_name, **_text(9.5))
         ax.set_ylabel(y_name, **_text(9.5))
@@ -70,13 +73,15 @@ def diagnostics(model: "LinearModel", axes: Any = None) -> np.ndarray:
 
 def pairs(correlations: "Correlations", axes: Any = None) -> np.ndarray:
     """R's pairs(): scatter plots below the diagonal, histograms on it, and correlations above it."""
-    data, k = correlations.data, len(correlations.matrix)
-    at_most(k, MAX_COLUMNS, "columns in a pairs plot", "Choose some: correlations(data[['a', 'b', 'c']]).")
-    side = min(1.2 + 1.5 * k, 11)
+    first, *others = correlations.matrix
+    closest = correlations.matrix.loc[others, first].abs().nlargest(MAX_COLUMNS - 1).index
+    data = correlations.data[[first, *(name for name in others if name in closest)]]
+    matrix, k = correlations.matrix.loc[data.columns, data.columns], data.shape[1]
+    side = min(max(1.2 + 1.5 * k, 4.2), 11)
     axes, drawn = _grid(axes, k, side, side), _sample(len(data))
     columns, size = [data[name].to_numpy() for name in data], 9 if k <= 7 else 7.5
     for (i, j), ax in np.ndenumerate(axes):
-        x, y, r = columns[j], columns[i], correlations.matrix.iloc[i, j]
+        x, y, r = columns[j], columns[i], matrix.iloc[i, j]
         if i < j:
             ax.set(xticks=[], yticks=[], facecolor=(DATA if r > 0 else MODEL, 0.03 + 0.4 * abs(r)))
             ax.spines[:].set_visible(False)
@@ -93,14 +98,21 @@ def pairs(correlations: "Correlations", axes: Any = None) -> np.ndarray:
             name = _lines(data.columns[i], int(92 * side / (k + 0.7) / size))
             ax.text(0.5, 0.97, name, transform=ax.transAxes, ha="center", va="top", **_text(size))
             _frame(ax)
-        ax.set_xticks(*_ticks(x) if i == k - 1 else [[]], **{"rotation": 90} if i == k - 1 and k > 5 else {})
-        ax.set_yticks(*_ticks(y) if j == 0 < i else [[]])
+        x_dated, y_dated = (data.columns[place] in correlations.dated for place in (j, i))
+        ax.set_xticks(*_ticks(x, x_dated) if i == k - 1 else [[]])
+        ax.set_yticks(*_ticks(y, y_dated) if j == 0 < i else [[]])
         ax.tick_params(labelsize=size - 1)
+        ax.tick_params("x", labelrotation=90 if k > 5 or x_dated else 0)
+    notes = correlations.notes if correlations.n_dropped or correlations.skipped else []
+    if k < len(correlations.matrix):
+        notes.append(f"Of {len(correlations.matrix)} columns, these {k - 1} correlate most with {first}")
     if len(drawn) < len(data):
-        note = f"{len(drawn):,} of {len(data):,} rows drawn; correlations and histograms use all"
-        axes[0, 0].set_title(" ", fontsize=8)  # room for the note, which is wider than one panel
+        notes.append(f"{len(drawn):,} of {len(data):,} rows drawn; correlations and histograms use all")
+    if notes:
+        lines = "\n".join(_lines(note, int(15 * side)) for note in notes)
+        axes[0, 0].set_title(" \n" * lines.count("\n") + " ", fontsize=8)  # room: they are wider than a panel
         place = {"xycoords": "axes fraction", "xytext": (0, 6), "textcoords": "offset points"}
-        axes[0, 0].annotate(note, (0, 1), color=BASELINE, in_layout=False, **place, **_text(8))
+        axes[0, 0].annotate(lines, (0, 1), color=BASELINE, in_layout=False, **place, **_text(8))
     return axes
 
 
@@ -108,9 +120,9 @@ def _grid(axes: Any, k: int, width: float, height: float) -> np.ndarray:
     if axes is None:
         import matplotlib.pyplot as plt
 
-        return plt.subplots(k, k, figsize=(width, height), layout="constrained")[1]
+        return plt.subplots(k, k, figsize=(width, height), layout="constrained", squeeze=False)[1]
     if np.size(axes) != k * k:
-        raise ValueError(f"This plot needs {k * k} Axes, not {np.size(axes)}. Use plt.subplots({k}, {k})[1].")
+        raise InputError(f"This plot needs {k * k} Axes, not {np.size(axes)}. Use plt.subplots({k}, {k})[1].")
     return np.reshape(axes, (k, k))
 
 
@@ -164,7 +176,7 @@ def _name_points(ax: Any, x: np.ndarray, y: np.ndarray, labels: Any, rows: np.nd
     for row in rows[np.argsort(-y[rows])]:
         height, left = min(y[row], height - gap), x[row] > (x.min() + x.max()) / 2
         place = {"xytext": (-5 if left else 5, 0), "ha": "right" if left else "left", "va": "center"}
-        name = _short(str(labels[row]), 22)
+        name = _short(f"line {labels[row]}" if labels.name == "line" else str(labels[row]), 22)
         ax.annotate(name, (x[row], height), textcoords="offset points", **place, **style)
 
 
@@ -172,11 +184,13 @@ def _span(x: np.ndarray) -> tuple[float, float]:
     return x.min() - 0.06 * np.ptp(x), x.max() + 0.06 * np.ptp(x)
 
 
-def _ticks(x: np.ndarray) -> tuple[list[float], list[str]]:
+def _ticks(x: np.ndarray, dated: bool) -> tuple[list[float], list[str]]:
     """Two or three round values, written in full: a panel has no room for an offset such as +1e9."""
     from matplotlib.ticker import MaxNLocator
 
     low, high = _span(x)
+    if dated:
+        return [x.min(), x.max()], [dates(float(np.ptp(x)))(day) for day in (x.min(), x.max())]
     ticks = [t for t in MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(low, high) if low <= t <= high]
     ticks = [tick * (abs(tick) > 1e-9 * np.ptp(x)) for tick in ticks[:: 1 + (len(ticks) > 3)]]
     digits = 3 + int(np.log10(max(1, np.abs(x).max() / np.ptp(x))))

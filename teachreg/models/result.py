@@ -9,13 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..data.design import Design
-from ..data.text import count
 
 T = TypeVar("T")
-
-
-def rows_used(n: int, dropped: int) -> str:
-    return count(n, "row") + (f" ({dropped:,} left out for missing values)" if dropped else "")
 
 
 def denoise(value: Any, scale: Any) -> Any:
@@ -59,7 +54,7 @@ class Result(Shown):
         return self.design.n_dropped
 
     def _title(self, method: str) -> str:
-        return f"{method}: {self.formula}, on {rows_used(self.n, self.n_dropped)}"
+        return f"{method}: {self.formula}, on {self.design.rows_used}"
 
 
 def progress(steps: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:

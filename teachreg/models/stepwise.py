@@ -13,8 +13,9 @@ from ..algorithms.linear import Factor, least_squares
 from ..algorithms.stepwise import Candidate, Model, Round, search
 from ..data import checks
 from ..data.design import Design, make_design
-from ..data.text import count, series
-from .linear import LinearModel, factored, fit_design
+from ..data.text import series
+from ..errors import InputError, InputTypeError
+from .linear import LinearModel, factored, fit_design, one_thread
 from .result import Result, denoise, progress
 
 MAX_TERMS = 200
@@ -49,11 +50,11 @@ class Terms:
         terms = [frozenset(term) for term in design.formula.terms]
         checks.at_most(len(terms), MAX_TERMS, "terms to choose from", "Name fewer columns.")
         if not (terms and design.formula.intercept):
-            raise ValueError("Stepwise selection needs an intercept and a feature or more, as in y ~ a + b.")
+            raise InputError("Stepwise selection needs an intercept and a feature or more, as in y ~ a + b.")
         for term, name in zip(terms, design.term_names, strict=True):
             lacking = len(term) > 1 and any(term - {variable} not in terms for variable in term)
             if lacking and any(design.values[variable][0].levels for variable in term):
-                raise ValueError(f"The interaction {name} needs its parts in the formula too. Write * for :.")
+                raise InputError(f"The interaction {name} needs its parts in the formula too. Write * for :.")
         self.design = design
         self.factor: Factor = factored(design)
         self.columns: list[list[int]] = [[] for _ in terms]
@@ -61,6 +62,7 @@ class Terms:
             self.columns[position].append(j)
         self.parts = [{k for k, other in enumerate(terms) if other < term} for term in terms]
 
+    @one_thread
     def select(
         self, direction: str, criterion: str, test: Any, choices: Sequence[str], score: Any = None
     ) -> "Selection":
@@ -68,10 +70,10 @@ class Terms:
         _, function, sign = CRITERIA[checks.one_of("criterion", criterion, CRITERIA)]
         names, data, everything = self.design.term_names, self.factor, range(len(self.columns))
         if isinstance(choices, str):
-            raise TypeError(f"choices is a list of terms, as in choices=[{choices!r}].")
+            raise InputTypeError(f"choices is a list of terms, as in choices=[{choices!r}].")
         if direction != "forward" and len(least_squares(data).columns) >= data.n:
-            raise ValueError(
-                f"{count(data.n, 'row')} cannot support a start from all {len(data.R) - 1} coefficients. "
+            raise InputError(
+                f"{self.design.rows_used} cannot support a start from all {len(data.R) - 1} coefficients. "
                 'Use direction="forward", or more rows.'
             )
 
@@ -94,7 +96,7 @@ class Terms:
         rounds = list(progress(search(data, self.columns, start, moves, goodness, forced), "Selecting"))
         for number, (term, made) in enumerate(zip(forced, rounds, strict=False), 1):
             if made.chosen.term != term:
-                raise ValueError(f"{names[term]!r} is not a candidate in round {number}. Change choices.")
+                raise InputError(f"{names[term]!r} is not a candidate in round {number}. Change choices.")
         held_out = None if test is None else self.design.new(test, target=True)
         return Selection(self.design, self, direction, criterion, rounds, held_out, score is not None)
 

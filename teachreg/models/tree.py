@@ -14,7 +14,8 @@ from ..algorithms.nodes import Column
 from ..algorithms.tree import Rules, Tree, grow
 from ..data import checks
 from ..data.design import Design, make_design
-from ..data.text import count, r_column
+from ..data.gaps import costly, where
+from ..data.text import count, cut_date, r_column
 from ..errors import InputError
 from .folds import assign_folds
 from .result import Result, denoise, progress
@@ -55,9 +56,9 @@ def tree_rules(cp: Any, minsplit: Any, minbucket: Any, maxdepth: Any) -> Rules:
 
 def tree_columns(design: Design) -> list[Column]:
     if not design.features:
-        raise ValueError("A tree needs a feature to split on. Name one after the ~.")
+        raise InputError("A tree needs a feature to split on. Name one after the ~.")
     if any(len(term) > 1 for term in design.formula.terms):
-        raise ValueError("A tree finds interactions by itself. Join its features with + rather than * or :.")
+        raise InputError("A tree finds interactions by itself. Join its features with + rather than * or :.")
     return [Column(f.x, 0 if f.ordered else len(f.levels)) for f in design.features]
 
 
@@ -65,7 +66,7 @@ def tree_target(design: Design) -> np.ndarray:
     """The target as one row of numbers, or a 0/1 row for each class."""
     classes, y = len(design.classes), design.target.x
     if classes == 1:
-        raise ValueError(f"Every row has the class {design.classes[0]!r}. Use rows from two classes or more.")
+        raise InputError(f"Every row has the class {design.classes[0]!r}. Use rows from two classes or more.")
     checks.at_most(classes, MAX_CLASSES, f"classes in {design.target.name!r}", "Group the rare ones.")
     for feature in design.features:
         if classes > 2 and not feature.ordered:
@@ -124,23 +125,31 @@ class DecisionTree(Result):
                 stack += [(2 * number + 1, children[place][1]), (2 * number, children[place][0])]
         return found
 
-    def condition(self, number: int, write: Callable[[float], str] = "{:.7g}".format) -> tuple[str, str, str]:
+    def condition(self, number: int, write: Callable[[float], str] | None = None) -> tuple[str, str, str]:
         """The question that leads to a node: the feature, one of < >= =, and the value or categories."""
         parent = self.places[number // 2]
-        feature, above = (
-            self._features[self.tree.feature[parent]],
-            self.places[number] > self.tree.child[parent],
-        )
-        if not feature.levels:
-            return feature.name, ">=" if above else "<", write(self.tree.threshold[parent])
-        side = self.tree.side[parent]
-        if feature.ordered:
-            side = np.where(np.arange(len(feature.levels)) >= self.tree.threshold[parent], 1, -1)
-        return (
-            feature.name,
-            "=",
-            ",".join(feature.labels[k] for k in np.flatnonzero(side == (1 if above else -1))),
-        )
+        j = self.tree.feature[parent]
+        feature, threshold = self._features[j], self.tree.threshold[parent]
+        if feature.levels:
+            return feature.name, "=", ",".join(feature.labels[k] for k in self.levels_in(number, j))
+        write = write or (cut_date(feature.x) if feature.dated else "{:.7g}".format)
+        return feature.name, ">=" if self.places[number] > self.tree.child[parent] else "<", write(threshold)
+
+    def levels_in(self, number: int, j: int) -> np.ndarray:
+        """The categories of feature j that the questions above a node send to it."""
+        feature = self._features[j]
+        levels = np.arange(len(feature.levels))
+        while number > 1 and len(levels):
+            parent = self.places[number // 2]
+            if self.tree.feature[parent] == j:
+                side = (
+                    np.sign(levels - self.tree.threshold[parent])
+                    if feature.ordered
+                    else self.tree.side[parent, levels]
+                )
+                levels = levels[side == (1 if self.places[number] > self.tree.child[parent] else -1)]
+            number //= 2
+        return levels
 
     @cached_property
     def _features(self) -> list[Any]:
@@ -187,7 +196,7 @@ class DecisionTree(Result):
     def best_cp(self) -> float:
         """The cp of the smallest tree within one standard error of the lowest cross-validated error."""
         if self.held_out is None:
-            raise ValueError("best_cp needs cross-validation. Grow the tree with folds=10.")
+            raise InputError("best_cp needs cross-validation. Grow the tree with folds=10.")
         table = self.cp_table
         return max(
             self.rules.cp, float(table.cp[pruning.one_standard_error(table.xerror.values, table.xstd.values)])
@@ -211,7 +220,7 @@ class DecisionTree(Result):
         if not self.design.classes:
             raise InputError(
                 f"This tree predicts the number {self.design.target.name}, so it has no class probabilities. "
-                f"Use predict, or write factor({self.design.formula.target.spelt}) to grow a tree for classes."
+                f"Use predict, or write factor({self.design.formula.target.spelt}) for a tree of classes."
             )
         new = self.design.new(data)
         shares = self.tree.mean[self.leaves(new)]
@@ -246,6 +255,8 @@ class DecisionTree(Result):
             lines.append(f"{indent}{node.Index:>{width}}) {node.rule} {node.n} {risk} {value}{star}")
         if more := len(self.nodes) - len(nodes):
             lines.append(f"… and {count(more, 'more node')}: see .nodes, or prune the tree")
+        if costly(self.n, self.n_dropped):
+            lines += ["", f"Missing values: {where(self.design.gaps)}."]
         return "\n".join(lines)
 
     def _repr_html_(self) -> None:

@@ -16,6 +16,7 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 from ..data import checks
+from ..errors import InputTypeError, NoNameError
 from . import export
 from .lifetime import tie_to_cell
 from .scene import Scene
@@ -93,7 +94,7 @@ class Widget(anywidget.AnyWidget):
                 if name in ("formula", "data")
                 else checks.suggestion(name, vars(self._options))
             )
-            raise AttributeError(f"{type(self).__name__} has no option {name!r} to set. {remedy}")
+            raise NoNameError(f"{type(self).__name__} has no option {name!r} to set. {remedy}")
         super().__setattr__(name, value)
 
     def compute(self, options: Options) -> Any:
@@ -143,7 +144,7 @@ class Widget(anywidget.AnyWidget):
     def _offer(self, options: Options, whole: bool = True, kernel: bool = True) -> Offer:
         known = ("speed", *self.CONTROLS, *self.KERNEL_CONTROLS)
         if isinstance(options.controls, str):
-            raise TypeError(f"controls is a list, as in controls=[{options.controls!r}].")
+            raise InputTypeError(f"controls is a list, as in controls=[{options.controls!r}].")
         wanted = known if options.controls is None else options.controls
         names = frozenset(checks.one_of("Each of controls", name, known) for name in wanted)
         return Offer(names if kernel else names - {*self.KERNEL_CONTROLS}, whole)

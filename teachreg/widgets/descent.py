@@ -12,6 +12,7 @@ import numpy as np
 from ..data import checks
 from ..data.design import make_design
 from ..data.text import num
+from ..errors import InputTypeError
 from ..models.descent import Descent, Surface
 from ..models.linear import factored
 from ..models.student import StudentError
@@ -70,7 +71,7 @@ class GradientDescent(QuizWidget):
     def compute(self, o: Options, gradient: Any = None) -> Descent:
         checks.whole("steps", o.steps, 1, MAX_STEPS)
         if not (o.gradient is None or callable(o.gradient)):
-            raise TypeError("gradient is a function of (X, y, theta). Pass its name, with no brackets.")
+            raise InputTypeError("gradient is a function of (X, y, theta). Pass its name, with no brackets.")
         surface = self._surfaces[checks.one_of("standardize", o.standardize, (True, False))]
         return surface.descend(o.alpha, o.steps, o.start, o.batch_size, o.seed, gradient)
 

@@ -10,6 +10,7 @@ import traitlets
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import fixed, num
+from ..errors import InputError, InputTypeError
 from ..models.linear import LinearModel, fit_design
 from ..player.chart import Chart, grip, span, thin
 from ..player.controls import asks, button, slider, switch
@@ -46,7 +47,7 @@ class FitLine(Widget):
     ) -> None:
         design = make_design(formula, data)
         if len(design.features) != 1 or design.features[0].levels or not design.formula.intercept:
-            raise ValueError(
+            raise InputError(
                 "FitLine draws a straight line with an intercept, so it takes one numeric feature, as in "
                 '"y ~ x". For other models use linear_regression or GradientDescent.'
             )
@@ -58,11 +59,11 @@ class FitLine(Widget):
             return self._original
         design = self._original.design
         if not isinstance(o.moved, Mapping) or any(np.shape(point) != (2,) for point in o.moved.values()):
-            raise TypeError("moved maps a row's position to its new point, as in {0: (4000, 45)}.")
+            raise InputTypeError("moved maps a row's position to its new point, as in {0: (4000, 45)}.")
         x, y = design.features[0].x.copy(), design.y.copy()
         for row, point in o.moved.items():
             if not design.kept[checks.whole("A row of moved", row, 0, len(design.kept) - 1)]:
-                raise ValueError(f"Row {row} is left out for a missing value, so it cannot be moved.")
+                raise InputError(f"Row {row} is left out for a missing value, so it cannot be moved.")
             k = design.kept[: int(row)].sum()
             x[k], y[k] = (checks.number("A moved point", value, -1e60, 1e60) for value in point)
         values = {
@@ -188,7 +189,7 @@ class FitLine(Widget):
 def _line_through(design: Design) -> LinearModel:
     model = fit_design(design)
     if model.aliased:
-        raise ValueError(
+        raise InputError(
             f"{model.aliased[0]!r} is constant, so a line has no slope to find. Choose a feature that varies."
         )
     return model

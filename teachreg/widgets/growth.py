@@ -10,6 +10,7 @@ import pandas as pd
 from ..data.columns import as_frame
 from ..data.design import make_design
 from ..data.text import series
+from ..errors import InputError, InputTypeError
 from ..models.tree import DecisionTree, tree_rules
 from ..player.chart import drawing
 from ..player.controls import asks, button, menu, slider
@@ -95,17 +96,17 @@ class TreeGrowth(QuizWidget):
                         text.strip(), text
                     )
             except ValueError:
-                raise ValueError(
+                raise InputError(
                     f"{text!r} is not a value of {name}. Write it like {self._usual[name]}."
                 ) from None
         self.observation = row or None
 
     def _leaf(self, result: DecisionTree, observation: Any) -> int:
         if not isinstance(observation, Mapping | pd.Series):
-            raise TypeError("observation is a dict or one row of a frame, such as data.iloc[0].")
+            raise InputTypeError("observation is a dict or one row of a frame, such as data.iloc[0].")
         given = {str(name): value for name, value in observation.items()}
         if lacking := [name for name in self._needed(result) if pd.isna(given.get(name))]:
-            raise ValueError(
+            raise InputError(
                 f"The observation has no value for {series(lacking)}, which the tree asks about."
             )
         row = self._usual | {name: given[name] for name in self._needed(result)}

@@ -67,7 +67,9 @@ class Growth:
         rows, scans = {1: np.arange(design.n)}, {}
         for number, place in result.places.items():
             here = rows.pop(number)
-            scans[number] = scan(columns, Y, here, result.rules.minbucket, stops, drawn)
+            levels = [result.levels_in(number, j) for j in range(len(columns))]
+            found = scan(columns, Y, here, result.rules.minbucket, stops, drawn)
+            scans[number] = replace(found, levels=levels)
             if number not in self.leaves:
                 goes = result.tree.children(np.full(len(here), place), columns, here)
                 rows |= {child: here[goes == result.places[child]] for child in (2 * number, 2 * number + 1)}
@@ -224,7 +226,7 @@ class Growth:
         node, winner, measure = visit.scan, visit.open[0], self.views.measure
         best, answer = (
             node.cuts[winner].after.min(),
-            self.views.question(winner, node.cuts[winner], node.cuts[winner].best),
+            self.views.question(node, winner, node.cuts[winner].best),
         )
         guesses: list[Guess] = []
         first = {}
@@ -237,7 +239,7 @@ class Growth:
                     f"which is {num(after - best, 3)} more than the best cut, {answer}."
                 )
                 verdict = f"No cut leaves a lower {measure} than {num(after)}." if right else verdict
-                guesses.append(Guess(self.views.question(j, node.cuts[j], k), right, after - best, verdict))
+                guesses.append(Guess(self.views.question(node, j, k), right, after - best, verdict))
         asked = Question(
             step, f"Where does node {visit.number} split? Choose a feature, then drag the threshold.", guesses
         )

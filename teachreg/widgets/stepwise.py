@@ -8,8 +8,8 @@ import numpy as np
 from ..algorithms.stepwise import Candidate
 from ..data.checks import at_most
 from ..data.design import make_design
+from ..errors import InputTypeError
 from ..models import student
-from ..models.result import rows_used
 from ..models.stepwise import Selection, Terms
 from ..player.controls import asks, button
 from ..player.markup import by, during, el
@@ -69,7 +69,7 @@ class Stepwise(QuizWidget):
 
     def compute(self, o: Options) -> Selection:
         if not (o.score is None or callable(o.score)):
-            raise TypeError("score is a function of (sse, sst, n, p). Pass its name, with no brackets.")
+            raise InputTypeError("score is a function of (sse, sst, n, p). Pass its name, with no brackets.")
         return self._terms.select(o.direction, o.criterion, o.test, o.choices)
 
     def answer_choices(self, message: dict[str, Any]) -> None:
@@ -117,8 +117,7 @@ class Stepwise(QuizWidget):
         ]
         return Scene(
             title=f"Stepwise selection ({result.direction}): {result.formula}",
-            note=note(result.design)
-            + (f"; {rows_used(result.test.n, result.test.n_dropped)} to test on" if result.test else ""),
+            note=note(result.design) + (f"; {result.test.rows_used} to test on" if result.test else ""),
             last=last,
             narration=by("step", story.sentences()),
             panels=[

@@ -1,6 +1,7 @@
 """Every cut that one node could make, and the two pictures of them: by feature, and among the node's rows."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,6 +45,7 @@ class Scan:
     before: float
     mean: np.ndarray
     cuts: list[Cuts]
+    levels: Sequence[np.ndarray] = ()  # of each feature, the categories that can reach the node
 
 
 def scan(
@@ -124,15 +126,14 @@ class CutViews:
             for f in self.features
         ]
 
-    def question(self, j: int, cuts: Cuts, k: int) -> str:
+    def question(self, node: Scan, j: int, k: int) -> str:
         """A cut in words, as "weight < 2764.5"."""
-        feature = self.features[j]
+        feature, cuts = self.features[j], node.cuts[j]
         name = self.names[j]
         if not feature.levels:
             return f"{name} < {self.formats[j](float(cuts.at[k]))}"
-        below = (np.arange(len(feature.levels)) if cuts.order is None else cuts.order)[
-            : math.ceil(cuts.at[k])
-        ]
+        levels = node.levels[j]
+        below = levels[levels <= cuts.at[k]] if cuts.order is None else cuts.order[: math.ceil(cuts.at[k])]
         return f"{name} = {shortened(', '.join(feature.labels[level] for level in below), 100)}"
 
     def curves(self, node: Scan, winner: int | None, open_: list[int], hidden: bool) -> Markup:
@@ -255,4 +256,4 @@ class CutViews:
             if hidden
             else [f": {self.measure} {num(value)}" for value in cuts.after.tolist()]
         )
-        return by("cut", (self.question(j, cuts, k) + text for k, text in enumerate(left)))
+        return by("cut", (self.question(node, j, k) + text for k, text in enumerate(left)))

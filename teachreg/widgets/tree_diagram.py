@@ -10,7 +10,7 @@ import numpy as np
 from ..algorithms.tree import Rules
 from ..data.checks import at_most
 from ..data.design import Design, Feature
-from ..data.text import Format, dates, decimals_for, num, to_scale
+from ..data.text import Format, cut_date, decimals_for, num, to_scale
 from ..models.tree import DecisionTree, fit_tree
 from ..player.controls import menu
 from ..player.lettering import brief, label, tag, width_of
@@ -37,9 +37,8 @@ def drawable_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0
 def threshold_format(feature: Feature) -> Format:
     """Four digits of the feature's range, and a fifth for a midpoint such as 2764.5."""
     extent = float(np.ptp(feature.x))
-    if feature.dated:  # whole days below a cut at noon are those before the next day
-        whole_days = extent >= 5
-        return lambda days: dates(extent)(np.ceil(days) if whole_days else days)
+    if feature.dated:
+        return cut_date(feature.x)
     short, long, decimals = to_scale(extent, 4), to_scale(extent, 5), decimals_for(extent, 5)
 
     def write(value: float) -> str:

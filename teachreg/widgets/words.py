@@ -1,7 +1,6 @@
 """Wording that several widgets share."""
 
 from ..data.design import Design
-from ..models.result import rows_used
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -19,4 +18,4 @@ def note(design: Design, drawn: int | None = None) -> str:
     dated = "; dates count in days" * any(c.dated for c in columns) + ", in UTC" * any(
         c.zoned for c in columns
     )
-    return rows_used(design.n, design.n_dropped) + thinned + dated
+    return design.rows_used + thinned + dated

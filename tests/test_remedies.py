@@ -1,0 +1,429 @@
+"""Each message names a remedy, and following it works. No message may be missing from here."""
+
+import ast
+import re
+import subprocess
+import sys
+import traceback
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import teachreg as tr
+from teachreg.errors import Mistake
+
+from .test_inputs import BASE, FUNCTIONS, ODD, N, columns, each
+
+PACKAGE = Path(tr.__file__).parent
+lm, tree, cv = tr.linear_regression, tr.decision_tree, tr.cross_validate
+YEARS = BASE.rename(columns={"y": "2021", "x": "2020", "z": "2019-20"})
+DATED = BASE.assign(x=pd.date_range("2020", periods=N))
+
+
+def refusal(call, words=""):
+    with pytest.raises(Mistake, match="(?s)" + ".*".join(map(re.escape, words.split(" … ")))) as caught:
+        call()
+    return caught.value
+
+
+def offered(error):
+    return re.findall(r"(?m)se this formula: (.*)$", str(error))
+
+
+# The mistake, words of its message, and the formula that a reader would write next.
+FORMULAS = [
+    ("y ~ x + x^2", "Write I(x^2)", "y ~ x + I(x^2)"),
+    ("y ~ x**3", "Write I(x^3)", "y ~ I(x^3)"),
+    ("y ~ `my col`^2", "Write I(`my col`^2)", "y ~ I(`my col`^2)"),
+    ("y ~ x²", "I(x^2)", "y ~ I(x^2)"),
+    ("y ~ x*x", "write I(x^2)", "y ~ I(x^2)"),
+    ("y ~ 2*x", "inside I()", "y ~ I(2*x)"),
+    ("y ~ x / z", "I(a / b)", "y ~ I(x / z)"),
+    ("y ~ g / x", "a + a:b", "y ~ g + g:x"),
+    ("y ~ x - z", "I(a - z)", "y ~ I(x - z)"),
+    ("y ~ x | g", "| cannot stand between", "y ~ x + g"),
+    ("y ~ x, z", "Join features with +", "y ~ x + z"),
+    ("y ~ x z", "Join features with +", "y ~ x + z"),
+    ("y ~ x + y", "target 'y' is also on the right", "y ~ x"),
+    ("y ~ x:I(y^2)", "target 'y' is also on the right", "y ~ x"),
+    ("y ~ log(z - 1)", "infinite … 'z' is 1 … log1p", "y ~ log1p(z - 1)"),
+    ("y ~ sqrt(x)", "undefined … change the transform", "y ~ sqrt(abs(x))"),
+    ("y ~ xx", "Did you mean 'x'?", "y ~ x"),
+    ("y ~ CFC-11 + my col", "backticks … y ~ `CFC-11` + `my col`", "y ~ `CFC-11` + `my col`"),
+    ("y ~ data$x", "no data$ before it", "y ~ x"),
+    ("y ~ data['x']", "Name each column alone", "y ~ x"),
+    ("y ~ ln(z)", "no function 'ln' … 'log'", "y ~ log(z)"),
+    ("y ~ log(g)", "arithmetic on text", "y ~ g"),
+    ("y ~ log(z", "never closed", "y ~ log(z)"),
+    ("y ~ log(3)", "names no column", "y ~ log(z)"),
+    ("y ~ mean(z)", "one number, not one for each row", "y ~ I(z - mean(z))"),
+    ("y ~ I(x %% 2)", "Use columns, numbers", "y ~ I(x / 2)"),
+    ("y ~ I(x, z)", "too many positional arguments", "y ~ I(x)"),
+    ("y ~ I(z == '1')", "Remove the quotes", "y ~ I(z == 1)"),
+    ("y ~ poly(x, z)", "as in poly(x, 2)", "y ~ poly(x, 2)"),
+    ("y ~ factor(z, levels = c(2, 1))", "relevel(factor(x), ", 'y ~ relevel(factor(z), "2")'),
+    ("y ~ poly(z, 9)", "number of different values", "y ~ poly(z, 7)"),
+    ("y ~ scale(0 * x)", "constant", "y ~ scale(x)"),
+    ("y ~ scale(x, 3)", "TRUE or FALSE", "y ~ scale(x, FALSE)"),
+    ("y ~ relevel(factor(z), ref = 2)", "'2' … in quotes", "y ~ relevel(factor(z), ref = '2')"),
+    ("y = x", "with one ~", "y ~ x"),
+    ("y ~ 0", "Add a feature", "y ~ 0 + x"),
+    ("poly(y, 2) ~ x", "one at a time", "y ~ x"),
+]
+
+
+def categories(k, n):
+    return pd.DataFrame({"y": np.arange(n) % 7, "g": [f"c{i % k}" for i in range(n)]})
+
+
+def many(rows, k):
+    return pd.DataFrame(np.random.default_rng(0).integers(9, size=(rows, k), dtype="int8")).add_prefix("v")
+
+
+def wide_by_categories(n):
+    return pd.DataFrame({"y": np.arange(n) % 7, "g": pd.Categorical(np.arange(n) % 280)})
+
+
+def quoted_option(error, name):
+    return float(re.search(rf"{name}=([\d.e-]*\d)", str(error))[1])
+
+
+def diverged(**options):
+    return tr.gradient_descent("y ~ x + z", BASE, **{"alpha": 5} | options)
+
+
+def shown(text):
+    """A TreeGrowth whose observation form was sent with this text."""
+    widget = tr.TreeGrowth("y ~ z", BASE)
+    widget.answer_observation({"values": [text]})
+
+
+def case(mistake, words, remedy):
+    return SimpleNamespace(mistake=mistake, words=words, remedy=remedy)
+
+
+def option(call, name, wrong, words, right):
+    return case(lambda: call(**{name: wrong}), words, lambda _: call(**{name: right}))
+
+
+def given(call, wrong, words, right):
+    """`wrong` and `right` are an argument, or a function that makes a large one."""
+
+    def make(value):
+        return value() if getattr(value, "__name__", "") == "<lambda>" else value
+
+    return case(lambda: call(make(wrong)), words, lambda _: call(make(right)))
+
+
+def on(function, formula, data=BASE, **fixed):
+    return lambda **options: function(formula, data, **fixed | options)
+
+
+def frames(function=lm, formula="y ~ .", **options):
+    return lambda data: function(formula, data, **options)
+
+
+def formulas(function, data=BASE):
+    return lambda formula: function(formula, data)
+
+
+def predicting(data=BASE):
+    return lambda new: lm("y ~ .", data).predict(new)
+
+
+def choosing(arguments):
+    return tr.choose(BASE, *arguments)
+
+
+def plotting(k):
+    return lm("y ~ x", BASE).plot(Figure().subplots(k, k))
+
+
+CASES = {
+    **{wrong: given(formulas(lm, ODD), wrong, words, right) for wrong, words, right in FORMULAS},
+    # Frames
+    "swapped": case(lambda: lm(BASE, "y ~ x"), "formula comes first", lambda _: lm("y ~ x", BASE)),
+    "no formula": given(formulas(lm), ["y", "x"], "is text", "y ~ x"),
+    "a dict": given(frames(), BASE.to_dict(), "pd.DataFrame(", pd.DataFrame(BASE.to_dict())),
+    "two levels": given(frames(), pd.concat({"a": BASE}, axis=1), "one name", BASE),
+    "one name twice": given(frames(), pd.concat([BASE, BASE.x], axis=1), "Rename all but one", BASE),
+    "lists": given(frames(), BASE.assign(k=[[1]] * N), "one value", BASE.assign(k=1)),
+    "complex": given(frames(), BASE.assign(x=BASE.x + 1j), "real part", BASE),
+    "no rows": given(frames(), BASE.head(0), "no rows", BASE),
+    "one row": given(frames(), BASE.head(1), "more rows", BASE),
+    "only the target": given(frames(), BASE[["y"]], "Add a feature", BASE[["y", "x"]]),
+    "constant target": given(frames(), BASE.assign(y=1), "rows whose targets differ", BASE),
+    "infinity": given(frames(), BASE.replace({"z": {1: np.inf}}), "drop those rows", BASE[BASE.z > 1]),
+    "huge": given(frames(), BASE.assign(x=BASE.x * 1e200), "Change its unit", BASE),
+    "classes": given(lambda function: function("g ~ x", BASE), lm, "use decision_tree", tree),
+    "few rows": case(
+        lambda: lm("v0 ~ .", columns(12, 6)),
+        'stepwise(..., direction="forward")',
+        lambda _: tr.stepwise("v0 ~ .", columns(12, 6), direction="forward"),
+    ),
+    # Limits
+    "rows": given(
+        frames(lm, "v0 ~ v1"), lambda: many(1_000_001, 2), "sample(100_000)", lambda: many(100_000, 2)
+    ),
+    "cells": given(frames(lm, "v0 ~ ."), lambda: many(200_000, 260), "Take a sample", lambda: many(900, 260)),
+    "cells, expanded": given(
+        frames(), lambda: wide_by_categories(200_000), "a sample", wide_by_categories(900)
+    ),
+    "features": given(formulas(lm, columns(1_002, 9)), "v0 ~ .", "limit of 1,000 … fewer", "v0 ~ v1"),
+    "terms": given(formulas(lm, columns(50, 9)), "v0 ~ .^2", "limit of 1,000 … fewer", "v0 ~ v1 * v2"),
+    "interactions": given(formulas(lm, columns(50, 9)), "v0 ~ .^5", "expands to more than", "v0 ~ v1 * v2"),
+    "expanded": given(
+        formulas(lm, categories(40, 99).assign(h=lambda d: d.g)), "y ~ g * h", "limit of 1,000", "y ~ g + h"
+    ),
+    "categories": given(
+        frames(lm, "y ~ g"), categories(301, 700), "300. Group the rare", categories(300, 700)
+    ),
+    "terms to choose": given(formulas(tr.stepwise, columns(202, 9)), "v0 ~ .", "limit of 200", "v0 ~ v1"),
+    "terms to draw": case(
+        lambda: tr.Stepwise("v0 ~ .", columns(102, 9), "forward"),
+        "use stepwise()",
+        lambda _: tr.stepwise("v0 ~ .", columns(102, 9), "forward"),
+    ),
+    "matrix to draw": given(
+        lambda function: function("v0 ~ .", columns(202, 9)),
+        tr.NormalEquation,
+        "normal_equation()",
+        tr.normal_equation,
+    ),
+    "nodes to draw": given(
+        lambda function: function("v0 ~ v1", columns(2, 900), cp=0, minsplit=2),
+        tr.TreeGrowth,
+        "use decision_tree()",
+        tree,
+    ),
+    "many classes": given(frames(tree, "g ~ y"), categories(21, 99), "limit of 20", categories(20, 99)),
+    "subsets": given(frames(tree, "factor(y) ~ g"), categories(15, 99), "limit of 14", categories(14, 99)),
+    "θ to record": option(
+        on(tr.gradient_descent, "v0 ~ .", columns(20, 30)), "steps", 10**6, "fewer steps", 9
+    ),
+    "trees × rows": option(on(tr.bagging, "v0 ~ v1", many(60_000, 2)), "trees", 2_000, "fewer trees", 1),
+    # New rows
+    "no such column": given(predicting(), BASE.rename(columns={"x": "X"}), "Did you mean 'X'?", BASE),
+    "new category": given(predicting(), BASE.assign(g="zebra"), "knows 'a', 'b', 'c'", BASE.assign(g="a")),
+    "text for numbers": given(predicting(), BASE.assign(z="many"), "'z' was numeric", BASE),
+    "numbers for dates": given(
+        predicting(DATED), BASE, 'pd.to_datetime("2024-03-15")', BASE.assign(x=pd.to_datetime("2024-03-15"))
+    ),
+    "dates for numbers": given(predicting(), DATED, "of the same kind", BASE),
+    "empty test": option(on(tr.stepwise, "y ~ ."), "test", BASE.assign(y=None), "complete rows", BASE),
+    # Options
+    "alpha": option(on(tr.gradient_descent, "y ~ x"), "alpha", 0, "Try alpha=0.1", 0.1),
+    "alpha as text": option(on(tr.gradient_descent, "y ~ x"), "alpha", "0.1", "must be a number", 0.1),
+    "steps": option(on(tr.gradient_descent, "y ~ x"), "steps", 2.5, "whole number", 2),
+    "start": option(on(tr.gradient_descent, "y ~ x"), "start", [1], "(Intercept) and x", [1, 1]),
+    "standardize": option(on(tr.gradient_descent, "y ~ x"), "standardize", "no", "True or False", False),
+    "flat": given(
+        lambda formula: tr.gradient_descent(formula, BASE.assign(z=0)).limit,
+        "y ~ 0 + z",
+        "Add",
+        "y ~ 0 + z + x",
+    ),
+    **{
+        f"diverged in batches of {size}": case(
+            lambda size=size: diverged(batch_size=size).predict(BASE),
+            "Use alpha=",
+            lambda error, size=size: diverged(batch_size=size, alpha=quoted_option(error, "alpha")).predict(
+                BASE
+            ),
+        )
+        for size in (1, 5, N)
+    },
+    "direction": option(on(tr.stepwise, "y ~ ."), "direction", "back", "'backward'", "backward"),
+    "too many to start": option(
+        on(tr.stepwise, "v0 ~ .", columns(12, 6)), "direction", "both", "forward", "forward"
+    ),
+    "one choice": option(on(tr.stepwise, "y ~ ."), "choices", "x", "choices=['x']", ["x"]),
+    "choices": option(on(tr.stepwise, "y ~ ."), "choices", ["x", "x"], "not a candidate in round 2", ["x"]),
+    "nothing to choose": given(formulas(tr.stepwise), "y ~ 0 + x", "y ~ a + b", "y ~ x + z"),
+    "parts": given(formulas(tr.stepwise), "y ~ x:g", "Write * for :", "y ~ x*g"),
+    "cp": option(on(tree, "y ~ x"), "cp", -1, "from 0 to 1", 0),
+    "no feature": given(formulas(tree), "y ~ 1", "Name one", "y ~ x"),
+    "tree interaction": given(formulas(tree), "y ~ x * z", "with +", "y ~ x + z"),
+    "one class": given(frames(tree, "g ~ x"), BASE.assign(g="a"), "two classes", BASE),
+    "best_cp": given(lambda folds: tree("y ~ x", BASE, folds=folds).best_cp, None, "folds=10", 10),
+    "probabilities": given(
+        lambda f: tree(f, BASE).predict_proba(BASE), "z ~ x", "factor(z)", "factor(z) ~ x"
+    ),
+    "mtry": option(on(tr.random_forest, "y ~ .", trees=2), "mtry", 4, "from 1 to 3", 3),
+    "minsplit": option(on(tr.boosting, "y ~ .", trees=2), "minsplit", 61, "Lower it", 60),
+    "test": option(on(tr.boosting, "y ~ .", trees=2), "test", 25, "share of rows", 0.25),
+    "all held out": given(frames(tr.boosting, "y ~ x", test=0.9, trees=2), BASE.head(5), "more rows", BASE),
+    # Looking at data
+    "no numbers": given(tr.correlations, BASE[["g"]], "other columns", BASE),
+    "infinite correlation": given(
+        tr.correlations, BASE.replace({"z": {1: np.inf}}), "drop", BASE[BASE.z > 1]
+    ),
+    "columns to correlate": given(tr.correlations, columns(1_001), "Choose some", columns(2)),
+    "cells to correlate": given(
+        tr.correlations, lambda: many(200_000, 260), "a sample", lambda: many(99, 260)
+    ),
+    "exact fit": given(
+        lambda y: lm("y ~ x", BASE.assign(y=y)).plot(Figure().subplots(2, 2)), BASE.x, "scatter", BASE.y
+    ),
+    "axes": given(plotting, 1, "subplots(2, 2)", 2),
+    "two targets": given(choosing, (["y"], ["x"]), "no brackets", ("y", ["x"])),
+    "one text": given(choosing, ("y", "x, z"), "['x', 'z']", ("y", ["x", "z"])),
+    "misspelt": given(choosing, ("Y", ["xx"]), "Did you mean 'y' … Did you mean 'x'", ("y", ["x"])),
+    "only itself": given(choosing, ("y", ["y"]), "at least one feature", ("y", ["y", "x"])),
+    # Widgets
+    "no such option": given(
+        lambda name: setattr(tr.TreeGrowth("y ~ x", BASE), name, 0.1), "CP", "'cp'", "cp"
+    ),
+    "controls": option(on(tr.FitLine, "y ~ x"), "controls", "line", "controls=['line']", ["line"]),
+    "two features": given(formulas(tr.FitLine), "y ~ x + z", '"y ~ x"', "y ~ x"),
+    "no slope": given(frames(tr.FitLine, "y ~ x"), BASE.assign(x=1), "a feature that varies", BASE),
+    "moved": option(on(tr.FitLine, "y ~ x"), "moved", [0, 1], "{0: (4000, 45)}", {0: (4000, 45)}),
+    "moved a gap": option(
+        on(tr.FitLine, "y ~ x", BASE.assign(x=BASE.x[1:])), "moved", {0: (1, 1)}, "Row 0", {1: (1, 1)}
+    ),
+    "gradient": option(
+        on(tr.GradientDescent, "y ~ x", steps=2), "gradient", 0.5, "its name", lambda X, y, t: t
+    ),
+    "score": option(on(tr.Stepwise, "y ~ x"), "score", 0.5, "its name", lambda sse, sst, n, p: -sse),
+    "observation": option(on(tr.TreeGrowth, "y ~ z"), "observation", [1], "data.iloc[0]", BASE.iloc[0]),
+    "half an observation": option(on(tr.TreeGrowth, "y ~ z"), "observation", {}, "no value for z", {"z": 1}),
+    "typed observation": given(shown, "many", f"like {BASE.z[0]}", str(BASE.z[0])),
+}
+
+
+@each("case", CASES)
+def test_following_the_message_works(case):
+    case.remedy(refusal(case.mistake, case.words))
+
+
+def places_that_refuse():
+    """Where a message is raised, outside the folders that have tests of their own remedies."""
+    for folder in ("data", "models", "player", "widgets"):
+        for path in (PACKAGE / folder).rglob("*.py"):
+            if path.parent.name == "read" or path.name in ("datasets.py", "student.py"):
+                continue
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                called = ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+                if called == "at_most" or (called.endswith("Error") and called != "StudentError"):
+                    yield path, node.lineno, node.end_lineno
+
+
+def test_every_message_has_a_case():
+    met = set()
+
+    def note(error, *args):  # a message may be wrapped in another, so note each as it is made
+        met.update((Path(frame.filename), frame.lineno) for frame in traceback.extract_stack()[-3:])
+        Exception.__init__(error, *args)
+
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in Mistake.__subclasses__():
+            patch.setattr(kind, "__init__", note, raising=False)
+        for case in CASES.values():
+            refusal(case.mistake)
+    missed = [
+        f"{path.relative_to(PACKAGE)}:{first}"
+        for path, first, last in places_that_refuse()
+        if not any((path, line) in met for line in range(first, last + 1))
+    ]
+    assert missed == []
+
+
+PASSENGERS = BASE.assign(
+    PassengerId=range(1, N + 1),
+    Name=[f"Person {k}" for k in range(N)],
+    Ticket=[f"{'ABCDEFGHIJKLMNO'[k // 4]}/5 {k}" if k % 4 == 0 else str(1000 + k) for k in range(N)],
+    Cabin=[f"C{k}" if k % 4 == 0 else None for k in range(N)],
+    deck=["top", *[None] * (N - 1)],
+    paid=["Yes", "No", "no"] * 20,
+    floor=BASE.z.astype(str),
+)
+
+
+@each("function", FUNCTIONS)
+def test_one_message_names_every_bad_column_and_its_formulas_work(function):
+    error = refusal(lambda: function("y ~ .", PASSENGERS))
+    bad = ["PassengerId", "Name", "Ticket", "Cabin", "deck", "paid", "floor"]
+    assert re.findall(r"- Column '(\w+)'", str(error)) == bad
+    without, as_categories = offered(error)
+    assert function(without, PASSENGERS).design.formula.columns == ["x", "z", "g"]
+    assert function(as_categories, PASSENGERS).design.formula.columns == ["x", "z", "g", "paid", "floor"]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["y ~ x + floor", "y ~ 0 + x * floor + deck", "y ~ . + factor(floor)", "y ~ .^2", "y ~ x + log(floor)"],
+)
+def test_an_offered_formula_works_whatever_the_formula_was(formula):
+    data = PASSENGERS[["y", "x", "floor", "deck"]]
+    formulas = offered(refusal(lambda: lm(formula, data), "'floor' holds numbers stored as text"))
+    assert formulas
+    for fixed in formulas:
+        assert lm(fixed, data).n == N
+
+
+def test_nearly_empty_columns_are_named_together():
+    data = pd.DataFrame(
+        {"y": [1, 3, 4, 6, 7, 9], "x": range(6), "pool": pd.Series(["big"]), "shed": None}, range(6)
+    )
+    data.loc[1, "shed"] = "tin"
+    assert offered(refusal(lambda: lm("y ~ .", data), "'pool' lacks 5 of 6 … 'shed'")) == [
+        "y ~ . - pool - shed"
+    ]
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (BASE.z.astype(str), BASE.z),
+        (BASE.z.astype(str).mask(BASE.z == 1, "n/a?"), BASE.z.mask(BASE.z == 1)),
+        (DATED.x.astype(str), DATED.x),
+    ],
+)
+def test_an_offered_line_converts_the_column_with_nothing_imported(text, expected):
+    data = BASE.assign(**{"it's": text})
+    exec(re.search("run: (.*)", str(refusal(lambda: lm("y ~ .", data))))[1], {"data": data})
+    assert lm("y ~ .", data).sse == pytest.approx(lm("y ~ .", BASE.assign(k=expected)).sse)
+
+
+@pytest.mark.parametrize(
+    "formula, fixed",
+    [
+        ("2021 ~ 2020", "`2021` ~ `2020`"),
+        ("2021 ~ . - 2019-20", "`2021` ~ . - `2019-20`"),
+        ("`2021` ~ I(2020^2)", "`2021` ~ I(`2020`^2)"),
+    ],
+)
+def test_names_made_of_digits_get_their_backticks(formula, fixed):
+    assert offered(refusal(lambda: lm(formula, YEARS))) == [fixed]
+    assert lm(fixed, YEARS).n == N
+
+
+def test_a_number_stays_a_number_beside_columns_named_by_digits():
+    assert len(lm("`0` ~ poly(`1`, 2) + I(`2`^2) - 1", pd.DataFrame(columns(3, 9).to_numpy())).coef) == 3
+    assert lm("`2021` ~ I(`2020` - 2020.0)", YEARS).r2 == pytest.approx(lm("y ~ x", BASE).r2)
+
+
+def test_a_notebook_shows_a_mistake_as_its_line_and_its_message(tmp_path):
+    call = 'tr.cross_validate("mpg ~ wieght", tr.datasets.cars())'
+    shell = [
+        sys.executable,
+        "-m",
+        "IPython",
+        f"--ipython-dir={tmp_path}",
+        "-c",
+        f"import teachreg as tr\n{call}",
+    ]
+    shown = subprocess.run(shell, capture_output=True, text=True).stdout
+    assert re.sub(r"\x1b\[\d+m", "", shown).splitlines() == [
+        f"Line 2: {call}",
+        "InputError: The data has no column 'wieght'. Did you mean 'weight'?",
+    ]
+
+
+def test_every_refusal_is_one_that_a_notebook_shows_briefly():
+    plain = re.compile(r"raise (Value|Type|OS|Attribute|FileNotFound)Error\b")
+    assert [path.name for path in PACKAGE.rglob("*.py") if plain.search(path.read_text("utf-8"))] == []
