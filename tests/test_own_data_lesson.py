@@ -48,10 +48,10 @@ def test_run_all_reaches_the_comparison(tmp_path, rows, features, used):
 
 
 def test_a_marked_row_is_labelled_by_its_line_in_the_file(tmp_path):
-    table = TABLE[["2021", "x0"]].copy()
-    table.loc[20, "2021"] = 999.5
+    table = TABLE[["x1", "x0"]].copy()
+    table.loc[20, "x1"] = 999.5
     text = "Homes sold\n\n" + table.to_csv(index=False)
     (tmp_path / "homes.csv").write_text(text)
     line = next(k for k, row in enumerate(text.splitlines(), 1) if row.startswith("999.5"))
-    axes = run_all(tmp_path / "homes.csv", '"2021"', '["x0"]')["axes"]
+    axes = run_all(tmp_path / "homes.csv", '"x1"', '["x0"]')["axes"]
     assert f"line {line}" in [label.get_text() for label in axes[0, 0].texts]

@@ -267,7 +267,10 @@ CASES = {
         tr.correlations, lambda: many(200_000, 260), "a sample", lambda: many(99, 260)
     ),
     "exact fit": given(
-        lambda y: lm("y ~ x", BASE.assign(y=y)).plot(Figure().subplots(2, 2)), BASE.x, "scatter", BASE.y
+        lambda formula: lm(formula, BASE.assign(total=BASE.x + BASE.z)).plot(Figure().subplots(2, 2)),
+        "total ~ .",
+        "from x and z. Leave out",
+        "total ~ . - z",
     ),
     "axes": given(plotting, 1, "subplots(2, 2)", 2),
     "two targets": given(choosing, (["y"], ["x"]), "no brackets", ("y", ["x"])),

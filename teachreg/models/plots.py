@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..data.text import dates, fixed, num
+from ..data.design import INTERCEPT
+from ..data.text import dates, fixed, num, series
 from ..errors import InputError
 
 if TYPE_CHECKING:
@@ -25,7 +26,11 @@ def diagnostics(model: "LinearModel", axes: Any = None) -> np.ndarray:
     from scipy.special import ndtri
 
     if not model.sse:
-        raise InputError("The fit is exact, so there are no residuals to plot. Use data with some scatter.")
+        telling = [name for name, value in model.coef.items() if value and name != INTERCEPT]
+        raise InputError(
+            f"The fit is exact, so there are no residuals to plot: the target can be worked out from "
+            f"{series(telling)}. Leave out any feature that gives the answer away."
+        )
     axes = _grid(axes, 2, 8.6, 6.6)
     # A row with leverage 1 fixes its own fitted value, so its residual says nothing. R leaves it out too.
     hat = model.leverage
