@@ -51,7 +51,7 @@ def _on_each_frame(case):
         f"Stepwise-{case}": call("Stepwise"),
         f"TreeGrowth-{case}": call("TreeGrowth", **small),
         f"TreePruning-{case}": call("TreePruning", **small),
-        f"CrossValidation-{case}": call("CrossValidation", folds=3 if case == "few" else 10),
+        f"CrossValidation-{case}": call("CrossValidation"),
         f"Ensemble-{case}": call("Ensemble", trees=12),
     }
 
@@ -84,6 +84,15 @@ WIDGETS = {
     "TreePruning-classes": _call("TreePruning", "origin ~ displacement + weight", "cars"),
     "CrossValidation-classes": _call("CrossValidation", "species ~ .", "penguins", folds=5),
     "CrossValidation-time": _call("CrossValidation", "mpg ~ weight", "cars", order="time"),
+    "CrossValidation-loo": lambda: tr.CrossValidation(
+        "mpg ~ horsepower", data()["cars"][0][::3], folds="loo", metric="mse"
+    ),
+    "CrossValidation-groups": _call(
+        "CrossValidation", "mpg ~ weight + origin", "cars", folds="loo", groups="origin", metric="rmse"
+    ),
+    "CrossValidation-auc": _call(
+        "CrossValidation", "species ~ body_mass_g", "penguins", order="blocks", metric="auc"
+    ),
     "Ensemble-curve": _call("Ensemble", "mpg ~ weight", "cars", method="bagging"),
     "Ensemble-boosting": _call("Ensemble", "mpg ~ weight", "cars", method="boosting"),
 }

@@ -100,13 +100,15 @@ def test_mackey_glass_tree(mg):
 def test_mackey_glass_on_the_published_folds(mg):
     folds = tr.datasets.mg_folds()
     assert list(np.bincount(folds)[1:]) == [139] * 5 + [138] * 5
-    rounds_to(tr.cross_validate("y ~ .", mg, folds=folds).mean, [0.4222689, 0.3664570], 7)
+    rounds_to(
+        tr.cross_validate("y ~ .", mg, folds=folds, metric="nmse_by_fold").mean, [0.4222689, 0.3664570], 7
+    )
 
 
 @pytest.mark.parametrize("method, ceiling", [("bagging", 0.3), ("random_forest", 0.3), ("boosting", 0.366)])
 def test_ensembles_beat_the_single_tree(mg, method, ceiling):
     models = {method: getattr(tr, method)}
-    nmse = tr.cross_validate("y ~ .", mg, models, folds=tr.datasets.mg_folds()).mean[method]
+    nmse = tr.cross_validate("y ~ .", mg, models, tr.datasets.mg_folds(), metric="nmse_by_fold").mean[method]
     assert nmse < ceiling
     if in_r := {"bagging": 0.286, "random_forest": 0.281}.get(method):  # R draws other random samples
         assert nmse == pytest.approx(in_r, abs=0.01)

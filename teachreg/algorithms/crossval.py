@@ -15,6 +15,27 @@ def block_folds(n: int, k: int) -> np.ndarray:
     return np.arange(n) * k // n
 
 
+def shuffled_groups(sizes: np.ndarray, k: int, seed: int) -> np.ndarray:
+    """The fold of each group. The largest groups go first, each to the fold that has the fewest rows."""
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    fold, rows = np.zeros(len(sizes), int), np.zeros(k, int)
+    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        fold[group] = rows.argmin()
+        rows[fold[group]] += sizes[group]
+    return fold
+
+
+def block_groups(sizes: np.ndarray, k: int) -> np.ndarray:
+    """The fold of each group, when the groups are cut into k runs with about as many rows each."""
+    fold, start = np.zeros(len(sizes), int), 0
+    for run in range(1, k):
+        fair_share = sizes[start:].sum() / (k - run + 1)
+        rows = np.cumsum(sizes[start : len(sizes) - (k - run)])  # every later run needs a group too
+        start += 1 + int(np.abs(rows - fair_share).argmin())
+        fold[start:] = run
+    return fold
+
+
 def hold_out(fold: np.ndarray, past_only: bool = False) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
     """For each fold: its number, the rows to train on, and the rows to test on.
 
@@ -22,3 +43,12 @@ def hold_out(fold: np.ndarray, past_only: bool = False) -> Iterator[tuple[int, n
     """
     for k in range(past_only, fold.max() + 1):
         yield k, fold < k if past_only else fold != k, fold == k
+
+
+def left_out_residuals(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
+    """Each row's error under the least-squares fit to all the other rows, with no need to fit again.
+
+    A row pulls the fit towards itself by the share h, its leverage, so the residual that we see is only
+    1 − h of the error that it would have had. At h = 1 the other rows say nothing about it.
+    """
+    return residuals / (1 - leverage)

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+LEAST_PROBABILITY = 2.0**-52  # stands in for 0, whose logarithm is infinite, as in scikit-learn
+
 
 def r_squared(sse: float, sst: float) -> float:
     """The share of the baseline's squared error that the model removes."""
@@ -25,9 +27,19 @@ def bic(sse: float, sst: float, n: int, p: int) -> float:
     return n * math.log(sse / n) + math.log(n) * (p + 1)
 
 
+def mse(y: np.ndarray, predicted: np.ndarray) -> float:
+    """The mean squared error."""
+    return float(np.mean((y - predicted) ** 2))
+
+
 def rmse(y: np.ndarray, predicted: np.ndarray) -> float:
     """The size of a typical error, in the units of y."""
-    return float(np.sqrt(np.mean((y - predicted) ** 2)))
+    return math.sqrt(mse(y, predicted))
+
+
+def mae(y: np.ndarray, predicted: np.ndarray) -> float:
+    """The mean absolute error, which one large miss moves less than it moves the RMSE."""
+    return float(np.mean(np.abs(y - predicted)))
 
 
 def nmse(y: np.ndarray, predicted: np.ndarray) -> float:
@@ -37,3 +49,25 @@ def nmse(y: np.ndarray, predicted: np.ndarray) -> float:
 
 def misclassification(y: np.ndarray, predicted: np.ndarray) -> float:
     return float(np.mean(y != predicted))
+
+
+def log_loss(y: np.ndarray, probability: np.ndarray) -> float:
+    """The mean of −log p, where p is the probability given to the true class. It has a column a class."""
+    of_true_class = probability[np.arange(len(y)), y]
+    return float(np.mean(-np.log(np.maximum(of_true_class, LEAST_PROBABILITY))))
+
+
+def auc(positive: np.ndarray, score: np.ndarray) -> float:
+    """The area under the ROC curve: the chance that a positive row scores above a negative one."""
+    negatives = np.sort(score[~positive])
+    below = np.searchsorted(negatives, score[positive], side="left")
+    below_or_tied = np.searchsorted(negatives, score[positive], side="right")
+    return float(np.mean((below + below_or_tied) / 2) / len(negatives))  # a tie counts as half
+
+
+def mean_auc(y: np.ndarray, probability: np.ndarray) -> float:
+    """The AUC of each class against the rest, averaged. Rows of only one class have none."""
+    classes = np.unique(y)
+    if len(classes) < 2:
+        return math.nan
+    return float(np.mean([auc(y == k, probability[:, k]) for k in classes]))

@@ -1,10 +1,11 @@
 # Writes expected.json: R's answers, which test_against_r.py compares with ours.
-# Run from the repository's root, with rpart and jsonlite installed:  Rscript tests/reference/expected.R
+# Run from the repository's root, with rpart, boot, MASS and jsonlite:  Rscript tests/reference/expected.R
 #
 # The file also holds the inputs that teachreg does not ship: a synthetic frame, and these from R's
 # `datasets` package: mtcars (Henderson and Velleman, 1981), iris (Anderson, 1935), longley (Longley, 1967),
 # swiss (Mosteller and Tukey, 1977), warpbreaks (Tippett, 1950), esoph (Breslow and Day, 1980) and
-# airquality (New York State Department of Conservation and the National Weather Service, 1973).
+# airquality (New York State Department of Conservation and the National Weather Service, 1973); and
+# from MASS, ships (McCullagh and Nelder, 1989).
 library(rpart)
 options(width = 10000, contrasts = c("contr.treatment", "contr.treatment"))
 
@@ -23,7 +24,7 @@ made <- within(made, {
   w[c(1, 8, 30)] <- NA
 })
 saved <- list(made = made, mtcars = mtcars, iris = iris, longley = longley, swiss = swiss,
-              warpbreaks = warpbreaks, esoph = esoph, airquality = airquality)
+              warpbreaks = warpbreaks, esoph = esoph, airquality = airquality, ships = MASS::ships)
 shipped <- function(name) read.csv(sprintf("teachreg/data/files/%s.csv", name), na.strings = c("", "NA"))
 frames <- c(saved, list(cars = shipped("cars")[-1], penguins = shipped("penguins")))
 some <- function(rows) rows[round(seq(1, length(rows), length.out = 8))]
@@ -89,7 +90,34 @@ tree <- function(data, formula, ..., folds = 0) {
        rows = some(complete) - 1, predicted = as.vector(predicted))
 }
 
+# The mean squared error of leaving out one row at a time.
+left_out <- function(data, formula) {
+  frame <- na.omit(frames[[data]][all.vars(as.formula(formula))])
+  fit <- do.call(glm, list(as.formula(formula), data = frame))
+  list(data = data, formula = formula, mse = boot::cv.glm(frame, fit)$delta[1])
+}
+
+# The NMSE of a line and a tree, pooled and by fold, when row i is in fold (i - 1) %% folds + 1.
+validated <- function(data, formula, folds) {
+  frame <- frames[[data]]
+  fold <- rep_len(seq_len(folds), nrow(frame))
+  y <- frame[[all.vars(as.formula(formula))[1]]]
+  nmse <- function(y, predicted) sum((y - predicted)^2) / sum((y - mean(y))^2)
+  predicted <- lapply(list(lm, rpart), function(model) unsplit(lapply(seq_len(folds), function(k)
+    predict(model(as.formula(formula), frame[fold != k, ]), frame[fold == k, ])), fold))
+  list(data = data, formula = formula, folds = folds, nmse = sapply(predicted, nmse, y = y),
+       nmse_by_fold = sapply(predicted, function(p) mean(mapply(nmse, split(y, fold), split(p, fold)))))
+}
+
 expected <- list(
+  left_out = list(
+    left_out("cars", "mpg ~ horsepower"),
+    left_out("cars", "mpg ~ poly(horsepower, 2)"),
+    left_out("cars", "mpg ~ weight * origin + factor(cylinders)"),
+    left_out("mtcars", "mpg ~ 0 + wt + hp"),
+    left_out("mtcars", "mpg ~ 0 + scale(wt)")
+  ),
+  validated = list(validated("mtcars", "mpg ~ .", 10), validated("ships", "incidents ~ .", 10)),
   linear = list(
     linear("cars", "mpg ~ ."),
     linear("cars", "log(mpg) ~ log(weight) + sqrt(horsepower) + factor(cylinders)"),

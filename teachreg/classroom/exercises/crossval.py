@@ -61,12 +61,13 @@ def nmse(y_train: Array, y_test: Array, predicted: Array) -> float:
 
 @exercise(
     right=lambda cars: tr.cross_validate(
-        "mpg ~ weight", cars, {"line": tr.linear_regression}, cars.fold
+        "mpg ~ weight", cars, {"line": tr.linear_regression}, cars.fold, metric="nmse_by_fold"
     ).scores.line[1],
     decimals=3,
     hints=[
         'my_cars[my_cars["fold"] != 1] are the rows to train on. Use == for the rows to test on.',
-        "Fit tr.linear_regression to the first, call its .predict on the second, and work out the NMSE.",
+        "Fit tr.linear_regression to the first, and call its .predict on the second. The baseline is the "
+        "second's own mean.",
     ],
     mistakes={
         LEAK: lambda cars: _score(cars, cars[cars.fold == 1]),
