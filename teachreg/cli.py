@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from .errors import FileError
+
 DEFAULT_DIR = "my-lessons"
 
 
@@ -38,7 +40,7 @@ def fetch() -> None:
         except (OSError, ValueError) as error:
             errors.append(str(error))
     if errors:
-        raise OSError("\n".join(errors))
+        raise FileError("\n".join(errors))
 
 
 def links(address: str | None, ref: str | None, hub: str | None) -> None:
@@ -62,7 +64,9 @@ def site(folder: str, source: str | None) -> None:
     try:
         from .classroom.site import publish
     except ModuleNotFoundError as error:
-        raise OSError(f'{error}. Add the extra with pip install ".[teach]" in the project folder.') from None
+        raise FileError(
+            f'{error}. Add the extra with pip install ".[teach]" in the project folder.'
+        ) from None
 
     publish(Path(folder).expanduser(), Path(source).expanduser() if source else None)
 

@@ -11,7 +11,9 @@ class Mistake(Exception):
     def _render_traceback_(self) -> list[str]:
         """What IPython shows: the line of the cell that was running, then the message."""
         cell = self.__traceback__ and self.__traceback__.tb_next  # the first frame is IPython's own
-        lines = [f"Line {frame.lineno}: {frame.line}" for frame in traceback.extract_tb(cell, 1) if frame.line]
+        lines = [
+            f"Line {frame.lineno}: {frame.line}" for frame in traceback.extract_tb(cell, 1) if frame.line
+        ]
         return [*lines, f"{RED}{type(self).__name__}{PLAIN}: {self}"]
 
 

@@ -1,6 +1,7 @@
 """Each message names a remedy, and following it works. No message may be missing from here."""
 
 import ast
+import itertools
 import re
 import subprocess
 import sys
@@ -12,9 +13,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from sklearn.linear_model import Ridge
 
 import teachreg as tr
 from teachreg.errors import Mistake
+from teachreg.models import held_out
 
 from .test_inputs import BASE, FUNCTIONS, ODD, N, columns, each
 
@@ -22,6 +25,8 @@ PACKAGE = Path(tr.__file__).parent
 lm, tree, cv = tr.linear_regression, tr.decision_tree, tr.cross_validate
 YEARS = BASE.rename(columns={"y": "2021", "x": "2020", "z": "2019-20"})
 DATED = BASE.assign(x=pd.date_range("2020", periods=N))
+LONG, LINE = columns(2, 1_001), {"linear": lm}
+EARLY = BASE.assign(y=BASE.y.where(BASE.index < 9, 0), g=BASE.g.where(BASE.index < 9, "a"))
 
 
 def refusal(call, words=""):
@@ -100,6 +105,20 @@ def shown(text):
     """A TreeGrowth whose observation form was sent with this text."""
     widget = tr.TreeGrowth("y ~ z", BASE)
     widget.answer_observation({"values": [text]})
+
+
+def answering(shares=None, predict=None):
+    """A model that gives every row the same answer."""
+    fitted = SimpleNamespace(predict=lambda rows: [predict] * len(rows))
+    if shares:
+        fitted.predict_proba = lambda rows: pd.DataFrame([shares] * len(rows))
+    return {"m": lambda formula, data: fitted}
+
+
+def waiting(folds):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(held_out, "perf_counter", itertools.count(step=60).__next__)  # a minute a fold
+        cv("y ~ x", BASE, folds=folds)
 
 
 def case(mistake, words, remedy):
@@ -257,6 +276,63 @@ CASES = {
     "minsplit": option(on(tr.boosting, "y ~ .", trees=2), "minsplit", 61, "Lower it", 60),
     "test": option(on(tr.boosting, "y ~ .", trees=2), "test", 25, "share of rows", 0.25),
     "all held out": given(frames(tr.boosting, "y ~ x", test=0.9, trees=2), BASE.head(5), "more rows", BASE),
+    # Cross-validation
+    "folds as text": option(on(cv, "y ~ x"), "folds", "g", "pass the column itself", BASE.g),
+    "folds and groups": option(on(cv, "y ~ x", folds=BASE.g), "groups", "z", "Leave out either", None),
+    "labels": option(on(cv, "v0 ~ v1", LONG, models=LINE), "folds", LONG.index, "same label", LONG.index % 3),
+    "one row to fold": given(frames(tree, "y ~ x", folds=2), BASE.head(1), "more rows", BASE),
+    "rows to leave out": option(on(cv, "v0 ~ v1", LONG), "folds", "loo", "folds=10", 10),
+    "groups to leave out": option(on(cv, "v0 ~ v1", LONG, groups=LONG.index), "folds", "loo", "folds=10", 10),
+    "overlap": option(on(cv, "y ~ x", groups="g"), "order", "time", "leave out either order", "shuffled"),
+    "too many folds": option(on(cv, "y ~ x"), "folds", 61, "60 rows cannot fill 61 folds", 60),
+    "two columns": option(on(cv, "y ~ x"), "groups", BASE[["g", "z"]], "Pass one column", BASE.g),
+    "few labels": option(on(cv, "y ~ x"), "folds", [1, 2], "one a row", [1, 2] * 30),
+    "label order": option(
+        on(cv, "y ~ x"), "folds", BASE.g[::-1], ".loc[data.index]", BASE.g[::-1].loc[BASE.index]
+    ),
+    "no label": option(on(cv, "y ~ x"), "groups", BASE.g.mask(BASE.z == 1), "no label", BASE.g),
+    "one label": option(on(cv, "y ~ x"), "groups", [1] * N, "two different labels", BASE.g),
+    "no such groups": option(on(cv, "y ~ x"), "groups", "G", "Did you mean 'g'", "g"),
+    "models": option(on(cv, "y ~ x"), "models", [lm], '{"linear": tr.linear_regression}', LINE),
+    "a class": option(on(cv, "y ~ x"), "models", {"m": Ridge}, "Ridge()", {"m": Ridge()}),
+    "fitted": option(on(cv, "y ~ x"), "models", {"m": lm("y ~ x", BASE)}, "the function itself", LINE),
+    "no model": option(on(cv, "y ~ x"), "models", {"m": lambda formula, data: None}, ".predict(frame)", LINE),
+    "other target": option(
+        on(cv, "y ~ x"), "models", {"m": lambda _, d: lm("z ~ x", d)}, "formula's target", LINE
+    ),
+    "no number": given(
+        lambda f: cv(f, BASE.assign(z=BASE.z[1:]), {"m": lambda _, d: lm("y ~ x + z", d)}),
+        "y ~ x",
+        "name that column in the formula",
+        "y ~ x + z",
+    ),
+    "no class": option(
+        on(cv, "g ~ x"), "models", answering(predict="d"), "one class", answering(predict="a")
+    ),
+    "no probabilities": option(
+        on(cv, "g ~ x", models=answering(predict="a")), "metric", "auc", 'metric="error"', "error"
+    ),
+    "unnamed shares": option(
+        on(cv, "g ~ x", metric="auc"), "models", answering({"p": 1}), "named after", answering({"a": 1})
+    ),
+    "shares": option(
+        on(cv, "g ~ x", metric="auc"), "models", answering({"a": 2}), "add up", answering({"a": 1})
+    ),
+    "one class to score": given(frames(cv, "g ~ x"), BASE.assign(g="a"), "two classes", BASE),
+    "metric for numbers": option(on(cv, "g ~ x"), "metric", "mse", "'error'", "error"),
+    "metric for classes": given(lambda f: cv(f, BASE, metric="auc"), "z ~ x", "factor(z)", "factor(z) ~ x"),
+    "no spread": option(on(cv, "y ~ x", EARLY, folds=2, order="time"), "metric", "nmse", '"rmse"', "rmse"),
+    "one tested class": option(
+        on(cv, "g ~ x", EARLY, folds=2, order="time"), "metric", "auc", '"error"', "error"
+    ),
+    "no spread in a fold": option(on(cv, "y ~ x", folds="loo"), "metric", "nmse_by_fold", '"nmse"', "nmse"),
+    "a long wait": given(waiting, "loo", "folds=5", 5),
+    "models to draw": given(
+        lambda function: function("y ~ x", BASE, dict.fromkeys("abcdefghi", lm), 2),
+        tr.CrossValidation,
+        "cross_validate()",
+        cv,
+    ),
     # Looking at data
     "no numbers": given(tr.correlations, BASE[["g"]], "other columns", BASE),
     "infinite correlation": given(

@@ -157,7 +157,7 @@ def test_step_is_a_trait_that_links_and_stays_in_range(cars):
         ("TreeGrowth", "controls", ["alpha"], "'threshold'"),
         ("FitLine", "moved", {9999: (1, 2)}, "from 0 to 397"),
         ("Ensemble", "rate", -4, "rate must be above 0"),
-        ("CrossValidation", "folds", 200, "limit of 50"),
+        ("CrossValidation", "folds", 500, "cannot fill 500 folds"),
     ],
 )
 def test_a_bad_value_is_refused_and_changes_nothing(cars, name, trait, value, words):

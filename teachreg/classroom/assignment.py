@@ -4,6 +4,7 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..errors import FileError, InputError, NoFileError
 from .course import lessons_folder, notebooks
 from .notebooks import assignment_source
 
@@ -11,13 +12,13 @@ from .notebooks import assignment_source
 def make_assignment(name: str, lessons: list[str], course: Path) -> list[Path]:
     """Write COURSE/source/NAME, with a notebook for each lesson. Nothing that exists is changed."""
     if not find_spec("nbgrader"):
-        raise OSError(
+        raise FileError(
             'nbgrader is not installed. Add the extra with pip install ".[teach]", or pip install nbgrader.'
         )
     import nbformat
 
     if not re.fullmatch(r"\w[\w-]*", name):
-        raise ValueError(f"{name!r} cannot name an assignment. Use letters, digits, - and _, as in week1.")
+        raise InputError(f"{name!r} cannot name an assignment. Use letters, digits, - and _, as in week1.")
     folder, texts = course / "source" / name, {}
     for path in dict.fromkeys(map(_locate, lessons)):
         target = folder / path.name
@@ -26,7 +27,7 @@ def make_assignment(name: str, lessons: list[str], course: Path) -> list[Path]:
         try:
             texts[target] = nbformat.writes(nbformat.from_dict(assignment_source(nbformat.read(path, 4))))
         except ValueError as error:
-            raise ValueError(f"Cannot use {path.name}. {error}") from error
+            raise InputError(f"Cannot use {path.name}. {error}") from error
     folder.mkdir(parents=True, exist_ok=True)
     for target, text in texts.items():
         target.write_text(text + "\n", encoding="utf-8")
@@ -42,4 +43,4 @@ def _locate(lesson: str) -> Path:
         if lesson.zfill(2) in (known.name, known.stem, *known.stem.split("_", 1)):
             return lessons_folder() / known
     names = ", ".join(known.stem for known in installed if known.stem[0].isdigit())
-    raise FileNotFoundError(f"{lesson} is neither a file nor a lesson. The lessons are {names}.")
+    raise NoFileError(f"{lesson} is neither a file nor a lesson. The lessons are {names}.")

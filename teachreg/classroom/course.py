@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from ..errors import NoFileError
+
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
@@ -16,7 +18,7 @@ def notebooks(folder: Path) -> list[Path]:
     paths = (path.relative_to(folder) for path in folder.rglob("*.ipynb"))
     visible = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
     if not visible:
-        raise FileNotFoundError(f"There are no lessons (.ipynb files) in {folder}.")
+        raise NoFileError(f"There are no lessons (.ipynb files) in {folder}.")
     return sorted(visible, key=lambda path: (path.parent.parts, path.name))
 
 

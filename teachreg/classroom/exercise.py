@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..data.text import count, series
+from ..errors import InputTypeError
 from ..models import student
 
 Function = Callable[..., Any]
@@ -76,11 +77,11 @@ class Exercise:
     def _results(self, function: Function, cases: Cases) -> list[np.ndarray]:
         """What one of the author's functions gives in each case."""
         if not all(isinstance(case, tuple) for case in cases):
-            raise TypeError(f"The inputs of {self.name} must be a tuple. Write one argument as (x,).")
+            raise InputTypeError(f"The inputs of {self.name} must be a tuple. Write one argument as (x,).")
         results = [np.asarray(function(*deepcopy(case))) for case in cases]
         if any(value.dtype.kind not in "biuf" or (value.ndim and not self.inputs) for value in results):
             wanted = "numbers" if self.inputs else "one number"
-            raise TypeError(
+            raise InputTypeError(
                 f"The solution and mistakes of {self.name} must return {wanted}, not {results[0]}."
             )
         return [value.astype(float) for value in results]
@@ -167,7 +168,7 @@ def exercise(
     function that makes that mistake. Both take the solution's arguments.
     """
     if isinstance(hints, str):
-        raise TypeError(f"hints is a list, as in hints=[{hints!r}].")
+        raise InputTypeError(f"hints is a list, as in hints=[{hints!r}].")
     return lambda solution: Exercise(solution, right or solution, inputs, hints, mistakes or {}, decimals)
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from ..errors import FileError
+
 # Jupyter configuration that turns on "Save Widget State Automatically", so that a saved notebook reopens with
 # its widgets and no kernel. It changes only the default: a user's own choice in Settings still wins.
 CONFIG = Path(__file__).parent / "jupyter"
@@ -14,7 +16,7 @@ def _lab() -> Any:
     try:
         from jupyterlab.labapp import LabApp
     except ModuleNotFoundError:
-        raise OSError(
+        raise FileError(
             'JupyterLab is not installed. Add the extra with pip install ".[lab]" in the project folder, '
             "or run pip install jupyterlab."
         ) from None

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 from urllib.parse import quote, urlencode, urlsplit
 
+from ..errors import InputError
 from .course import lessons_folder, notebooks
 
 
@@ -15,7 +16,7 @@ def lesson_links(address: str | None, ref: str | None, hub: str | None) -> dict[
         remote = _git("config", f"branch.{_git('branch', '--show-current')}.remote") or "origin"
         address = _git("remote", "get-url", remote)
         if not address:
-            raise ValueError(
+            raise InputError(
                 "This folder has no git remote. Give the repository's address: teachreg links ADDRESS"
             )
         # The branch's name on the remote; one that was never pushed has none, and the default branch is used.
@@ -41,7 +42,7 @@ def public_address(address: str) -> str:
         or not (is_web or "." in rest.split("/")[0])
     ):
         # The address is not repeated here, as it may hold a token.
-        raise ValueError("That is not a web address. Give one that students can reach: https://HOST/PATH")
+        raise InputError("That is not a web address. Give one that students can reach: https://HOST/PATH")
     return f"{scheme.lower() if is_web else 'https'}://{rest.rstrip('/')}"
 
 
@@ -49,7 +50,7 @@ def binder_link(repo: str, ref: str | None, path: str) -> str:
     parts = urlsplit(repo)
     name = parts.path.strip("/")
     if not name or (parts.netloc == "github.com" and name.count("/") != 1):
-        raise ValueError(
+        raise InputError(
             "Give the address of the repository itself, https://HOST/OWNER/NAME, and any branch as --ref."
         )
     providers = {"github.com": f"gh/{name}", "gitlab.com": f"gl/{quote(name, safe='')}"}

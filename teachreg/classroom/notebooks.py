@@ -11,6 +11,7 @@ from copy import deepcopy
 from itertools import pairwise
 from typing import Any
 
+from ..errors import InputError
 from .exercises import find
 
 Notebook = Any  # nbformat's nodes
@@ -65,7 +66,7 @@ def assignment_source(lesson: Notebook) -> Notebook:
     title.source = title.source.partition("\n")[0] if title.cell_type == "markdown" else title.source
     notebook.cells = list({id(cell): cell for cell in [title, *imports, *section]}.values())
     if not (found := list(exercises_in(notebook))):
-        raise ValueError('It has no exercises under a heading "## Exercises". Choose another lesson.')
+        raise InputError('It has no exercises under a heading "## Exercises". Choose another lesson.')
     _refuse_leaks([cell for cell in notebook.cells if all(cell is not answer for _, answer, _ in found)])
     for name, answer, check in found:
         if not SOLUTION.search(answer.source):  # a students' copy, which is all that a wheel has
@@ -111,7 +112,7 @@ def _metadata(name: str, **roles: Any) -> dict[str, Any]:
 def _refuse_leaks(cells: list[Cell]) -> None:
     for cell in cells:
         if cell.cell_type == "code" and re.search(r"BEGIN SOLUTION|@tr\.exercise\b", cell.source):
-            raise ValueError(
+            raise InputError(
                 f"Students would see the solution in the cell that starts {cell.source[:40]!r}. Define "
                 "exercises in a module, end each solution with END SOLUTION, and check it in the next cell."
             )

@@ -18,6 +18,7 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.filters import ansi2html, strip_ansi
 from pygments.formatters import HtmlFormatter
 
+from ..errors import InputError
 from . import course
 from .notebooks import exercises_in, student_copy
 from .prose import Prose, data_address, highlighted
@@ -61,7 +62,7 @@ def publish(target: Path, source: Path | None) -> None:
             print(target / lesson.page, flush=True)
             faults += [f"{lesson.name}: {fault}" for fault in lesson.faults]
     if faults:
-        raise ValueError("\n".join(["Every page was written, but some have faults.", *faults]))
+        raise InputError("\n".join(["Every page was written, but some have faults.", *faults]))
 
 
 def _build(source: Path, target: Path) -> Iterator[Lesson]:
@@ -103,7 +104,7 @@ def _read(source: Path, name: Path, paths: set[Path]) -> Lesson:
         written = nbformat.read(source / name, 4)
         notebook = student_copy(written)
     except (ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"Nothing was written. Mend {source / name}, or move it away. {error}") from None
+        raise InputError(f"Nothing was written. Mend {source / name}, or move it away. {error}") from None
     if [cell.source for cell in notebook.cells] != [cell.source for cell in written.cells]:
         notebook = _without_outputs(notebook)
     return Lesson(name, notebook, Prose((source / name).parent, paths))

@@ -11,6 +11,7 @@ import pandas as pd
 from IPython.display import display
 
 from ..data import checks
+from ..errors import InputError, InputTypeError
 from .exercise import Cases, Exercise, Verdict
 from .listing import Listing
 
@@ -28,16 +29,20 @@ class Worksheet:
         student: str | int = "guest",
     ) -> None:
         if not (isinstance(exercises, Sequence) and all(isinstance(e, Exercise) for e in exercises)):
-            raise TypeError("exercises is a list of functions that are decorated with @tr.exercise(...).")
+            raise InputTypeError(
+                "exercises is a list of functions that are decorated with @tr.exercise(...)."
+            )
         if not (data is None or callable(data)):
-            raise TypeError("data is a function, such as lambda rng: frame.sample(30, random_state=rng).")
+            raise InputTypeError(
+                "data is a function, such as lambda rng: frame.sample(30, random_state=rng)."
+            )
         self.student = str(student).strip().casefold() or "guest"
         self.exercises = {exercise.name: exercise for exercise in exercises}
         self.solutions = True  # an assignment turns them off
         self._asked: Counter[str] = Counter()
         numbers = [exercise for exercise in exercises if not exercise.inputs]
         if numbers and not data:
-            raise TypeError(f"{numbers[0].name} has no inputs, so it needs data: a function of rng.")
+            raise InputTypeError(f"{numbers[0].name} has no inputs, so it needs data: a function of rng.")
         self._data = self._draw(lambda rng: (data(rng) if data else pd.DataFrame(),), 1, numbers)
 
     @property
@@ -86,7 +91,7 @@ class Worksheet:
             alike = next(filter(None, (exercise.confusion(cases) for exercise in exercises)), None)
             if not alike:
                 return cases
-        raise ValueError(
+        raise InputError(
             f"{' and '.join(map(repr, alike or ()))} give the same numbers, within the tolerance. "
             "Change the mistake, ask for more decimals, or use larger or more varied inputs."
         )

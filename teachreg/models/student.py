@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..errors import InputError
 
-class StudentError(ValueError):
+
+class StudentError(InputError):
     """The student's function failed. The message quotes their line."""
 
 

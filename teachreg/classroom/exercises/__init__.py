@@ -4,6 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from ...data import checks
+from ...errors import InputError
 from ..exercise import Exercise
 from ..worksheet import Worksheet
 
@@ -21,7 +22,7 @@ def find(name: str) -> Exercise:
         for exercise in _listed(lesson):
             if exercise.name == name:
                 return exercise
-    raise ValueError(
+    raise InputError(
         f"The solution of {name} is not marked. Put it between # BEGIN SOLUTION and # END SOLUTION."
     )
 
