@@ -214,7 +214,7 @@ def test_a_quiz_waits_for_the_guess(lab):
 def test_a_bad_value_shows_and_keeps_the_scene(lab):
     widget = lab.run('w = tr.GradientDescent("mpg ~ weight", cars, step=3); w')
     said(widget).to_contain_text("Step 3")
-    with pytest.raises(AssertionError, match="ValueError"):
+    with pytest.raises(AssertionError, match="InputError"):
         lab.value("setattr(w, 'alpha', -1)")
     expect(widget.get_by_role("alert")).to_contain_text("alpha must be above 0")
     press(widget, "Next step")
