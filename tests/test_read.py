@@ -14,7 +14,11 @@ from pandas.testing import assert_frame_equal
 
 from teachreg import read_table
 
-FEW = "x,y\na,1\nb,4\nc,8\n"
+from . import reading
+from .reading import remedies
+
+read = reading.read
+
 CLEAN = "town,price,rooms,garden\nAyr,1250.5,3,None\nBath,320,4,Large\nEly,,2,Small\nYork,-0.25,1,None\n"
 EXPECTED = pd.DataFrame(
     {
@@ -26,15 +30,6 @@ EXPECTED = pd.DataFrame(
 )
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 ROWS = [list(EXPECTED), *EXPECTED.astype(object).where(EXPECTED.notna(), None).to_numpy().tolist()]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, saved_as="utf-8", **options):
-        (tmp_path / "data.csv").write_bytes(text.encode(saved_as))
-        return read_table(tmp_path / "data.csv", **options)
-
-    return read
 
 
 @pytest.fixture
@@ -80,12 +75,21 @@ SAME_TABLE = {
     "write.table": EXPECTED.set_axis(list("1234")).to_csv(sep=" ", quoting=2, index_label=False),
     "notes": CLEAN + "\nSource: the land registry\n",
     "total and mean": CLEAN + "Total,1570.25,10,\nMean,523.4,2.5,\n",
+    "notes, padded": CLEAN + ",,,\nTaken from the registry,,,\nSpring,,,\n",
+    "a note with no gap": CLEAN + "Source: the land registry\n",
+    "a short total": CLEAN + "Total,1570.25,10\n",
+    "comments": "# Houses, by town, in spring, sold\n" + CLEAN.replace("Ely", '# the "second batch\nEly'),
+    "preamble": "Source,Town survey\nRows,4\n" + CLEAN,
+    "padded preamble": "Source,Town survey,,\nRows,4,,\n" + CLEAN,
+    "blanks and tabs": CLEAN.replace(",,", ",NA,").replace(",", "   ").replace("   N", "\tN"),
+    "aligned with tabs": CLEAN.replace(",,", ",NA,").replace(",", "\t").replace("y\t", "y\t\t"),
     "header again": CLEAN.replace("Ely", "town,price,rooms,garden\nEly"),
     **{
         mark: CLEAN.replace(",,", f",{mark},")
         for mark in ["NA", "n/a", "NaN", "NULL", "?", ".", "-", "#DIV/0!"]
     },
 }
+UNNUMBERED = {kind: text for kind, text in SAME_TABLE.items() if not kind.startswith(("pandas", "write"))}
 
 
 @pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
@@ -100,6 +104,12 @@ def test_a_file_as_people_save_it_gives_the_clean_table(read, text):
         ("durée", "été", "utf-16-le"),
         ("城市", "北京", "gbk"),
         ("température °C", "Zürich", "cp1252"),
+        ("Größe", "a", "cp1252"),
+        ("año", "niño", "cp1252"),
+        ("город", "север", "cp1251"),
+        ("город", "север", "koi8-r"),
+        ("価格", "東京", "shift_jis"),
+        *[("x", label, encoding) for label in "é²a" for encoding in ["utf-8", "utf-8-sig", "utf-16"]],
         ("price (€)", "O’Brien", "cp1252"),
     ],
 )
@@ -153,36 +163,39 @@ def test_what_is_not_surely_a_number_or_a_date_stays_as_typed(read, cells):
     assert list(read("y,x\n" + "".join(f"1,{cell}\n" for cell in cells))["x"]) == cells
 
 
-@pytest.mark.parametrize(
-    ("text", "message", "options", "expected"),
-    [
-        ('x,y\n"1,234",1\n', r"'x' has '1,234'.*decimal=", {"decimal": "."}, [1234]),
-        ("x;y\n1.234;1\n", r"'x' has '1.234'.*decimal=", {"decimal": ","}, [1234]),
-        ('x,y\n"1,2",2.5\n', r"'y' has '2.5' but.*'1,2'", {"decimal": "."}, ["1,2"]),
-        ("x,y\n01/02/2024,1\n", "'01/02/2024'.*dayfirst=", {"dayfirst": True}, [pd.Timestamp("2024-02-01")]),
-        ("x,y\nZA,1\nNA,2\n", r"'x' has 'NA'.*missing=\[\]", {"missing": []}, ["ZA", "NA"]),
-        ("x,y\nkg,cm\n1,2\n3,4\n", r"line 2 has 'kg'.*skip=\[2\]", {"skip": [2]}, [1, 3]),
-        ("x,2020\na,1\nb,2\n", "line 1 holds values.*header=1", {"header": 1}, ["a", "b"]),
-        ("x,y\n1,2\n3,4,5\n6,7\n", r"line 3 has 3 fields.*skip=\[3\]", {"skip": [3]}, [1, 6]),
-        ("x,y,z\n1,2,3\n4,5\n6,7,8\n", r"line 3 has 2 fields", {"skip": [3]}, [1, 6]),
-        ("x,y\na,1\nSubtotal,1\nb,2\n", r"line 3 looks like a total", {"skip": [3]}, ["a", "b"]),
-        (FEW + "Mean,4.3\nSD,3.51\n", r"line 5 looks.*skip=\[5, 6\]", {"skip": [5, 6]}, ["a", "b", "c"]),
-        (FEW + "Class average,4.33\n", r"line 5 looks like a total or mean", {"skip": [5]}, ["a", "b", "c"]),
-        (FEW + "Total (n=3),13\n", r"line 5 looks", {"keep_totals": True}, ["a", "b", "c", "Total (n=3)"]),
-        (FEW + ",13\n", r"line 5 looks like a total", {"skip": [5]}, ["a", "b", "c"]),
-        ("x,y\n1,a\n4,b\n8,c\n13,Total\n", r"line 5 looks like a total", {"skip": [5]}, [1, 4, 8]),
-        ("x,y\nShell,1\nTotal,7\n", "line 3.*keep_totals=True", {"keep_totals": True}, ["Shell", "Total"]),
-    ],
-)
-def test_an_ambiguous_file_names_the_remedy_and_the_remedy_works(read, text, message, options, expected):
-    with pytest.raises(ValueError, match=message):
-        read(text)
-    assert list(read(text, **options)["x"]) == expected
+# For each remedy in the message, in order, the first column that it gives
+AMBIGUOUS = {
+    'x,y\n"1,234",1\n': [[1234], [1.234]],
+    "x;y\n1.234;1\n": [[1.234], [1234]],
+    "x;y\n1.725;1,2\n1.812;2,3\n": [[1.725, 1.812], [1725, 1812]],
+    "x\ty\n250.000\t85,5\n": [[250], [250000]],
+    "x,y\n01/02/2024,1\n": [[pd.Timestamp("2024-02-01")], [pd.Timestamp("2024-01-02")]],
+    "x,y\nZA,1\nNA,2\n": [["ZA", "NA"], ["ZA", None]],
+    "x,y\nkg,cm\n1,2\n3,4\n": [[1, 3], [1, 3], [None, 1, 3]],
+    "Source,survey\nx,y\n1,2\n3,4\n": [[1, 3], [1, 3], [None, 1, 3]],
+    "x,2020\na,1\nb,2\n": [["a", "b"], ["x", "a", "b"]],
+    "2020,2021\n5,1\n7,2\n": [[5, 7], [2020, 5, 7]],
+    "dose,0.5,1.5\na,1,4\nb,2,9\n": [["a", "b"], ["dose", "a", "b"]],
+    "Source,Survey\nTown,Code,2020,2021\nA,a,1,2\nB,b,4,3\n": [["A", "B"], ["Town", "A", "B"]],
+    "low,red\nlow,blue\nhigh,red\n": [["low", "high"], ["low", "low", "high"]],
+    "x\n5,66\n7,25\n": [[7], [5, 7], [5.66, 7.25]],
+    "x,y\n1,2\n3,4,5\n6,7\n8\n9,1\n2,2\n": [[1, 6, 9, 2]],
+    "x,y\na,1\nb,5\nSource: us,\nSpring,\n": [["a", "b"], ["a", "b", "Source: us", "Spring"]],
+    "Colours,by shop\nshop,main,second\nA,red,blue\n": [["A"], ["shop", "A"]],
+    "x,y,z\n1,2,3\n4,5\n6,7,8\n": [[1, 6]],
+    "x,y\nteam one,2\nteam two,3\nteam three\n": [["team one", "team two"]],
+    'x,y\n1,a\n2,"b\n3,c\n': [[1, 3]],
+}
 
 
-@pytest.mark.parametrize("last", ["d,13", ",6", "Mean Street,6"])
-def test_a_last_row_with_only_a_summarys_number_or_only_its_label_is_data(read, last):
-    assert len(read(f"{FEW}{last}\n")) == 4
+@pytest.mark.parametrize(("text", "expected"), AMBIGUOUS.items(), ids=list(AMBIGUOUS))
+def test_every_remedy_works_as_it_is_written(read, text, expected):
+    columns = [read(text, **remedy).iloc[:, 0] for remedy in remedies(read, text)]
+    assert [column.astype(object).where(column.notna(), None).tolist() for column in columns] == expected
+
+
+def test_a_remedy_keeps_the_lines_already_skipped(read):
+    assert remedies(read, "x,y\nkg,cm\n1,2\n3,4,5\n6,7\n", skip=[2]) == [{"skip": [2, 4]}]
 
 
 @pytest.mark.parametrize(
@@ -192,8 +205,12 @@ def test_a_last_row_with_only_a_summarys_number_or_only_its_label_is_data(read, 
         ("x,y\n", {}, "no data"),
         ("x,y, x\n1,2,3\n", {}, "two columns 'x'"),
         ('x,y\n1,a\n2,"b\n3,c\n', {}, "line 3 has a quote"),
-        ("x,y\n1,2,5\n2,3,5\n", {}, "line 2 has 3 fields"),
-        ("x,y\n1,2\n3", {}, "line 3 has 1 field"),
+        ("x,y\n1,2,5\n2,3,5\n", {"header": 1}, "fields on lines 2 and 3: 3, where the table has 2"),
+        ("1.5 1:0.25 3:2\n-2 2:1e-3\n", {}, "LIBSVM"),
+        ("1.5,2\n2.5,3\n", {"names": ["x"]}, "2 columns, but names= lists 1"),
+        ("1.5,2\n2.5,3\n", {"names": ["x", "x"]}, "two columns 'x'"),
+        ("# only a comment\n", {}, "no data"),
+        ("x,y\n1,2\n3", {}, "fields on line 3: 1,"),
         ("x,y\n1,a\0\n", {}, "text"),
         ("x,y\n1,é\n", {"encoding": "ascii"}, "cannot be read as ascii"),
         (CLEAN, {"sep": "ab"}, "one character"),
@@ -233,12 +250,91 @@ def test_row_names_become_the_index(read):
     assert frame.to_dict() == {"mpg": {"Fiat 128": 32.4, "Valiant": 18.1}}
 
 
-def test_a_rating_called_average_is_data(read):
-    assert len(read("rating,y\nAverage,1\nGood,3\nAverage,2\n")) == 3
+def test_row_names_above_a_gap(read):
+    frame = read('"","maker","rate"\n"model a","north",NA\n"model b","south",33\n', line_numbers=True)
+    assert (list(frame.index), list(frame)) == (["model a", "model b"], ["maker", "rate"])
 
 
-def test_an_unusual_separator(read):
-    assert_frame_equal(read(CLEAN.replace(",", ":"), sep=":"), EXPECTED)
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("1.5,3\n2.5,5\n", [1.5, 3]),
+        ("M,0.455,15\nF,0.53,9\nM,0.44,10\n", ["M", 0.455, 15]),
+        (
+            '18.0   8   3504.\t"old car"\n15.0   6   ?\t"big van"\n16.0   4   2245\t"bus"\n',
+            [18, 8, 3504, "old car"],
+        ),
+        (" 0.006  18.00  2.3\n 0.027   0.00  7.1\n", [0.006, 18, 2.3]),
+    ],
+)
+def test_a_file_with_no_header(read, capsys, text, first):
+    frame = read(text)
+    assert list(frame) == [f"column_{j + 1}" for j in range(len(first))]
+    assert (frame.iloc[0].tolist(), len(frame)) == (first, text.count("\n"))
+    assert "names=" in capsys.readouterr().out
+    names = list("abcd"[: len(first)])
+    assert_frame_equal(read(text, names=names), frame.set_axis(names, axis=1))
+    assert_frame_equal(read(text, header=False), frame)
+    assert capsys.readouterr().out == ""
+
+
+def test_names_for_a_file_that_has_its_own(read):
+    text, names = "x,y\n1,2\n", ["a", "b"]
+    assert remedies(read, text, names=names) == [{"header": 1}, {"header": False}]
+    assert read(text, names=names, header=1).to_dict("list") == {"a": [1], "b": [2]}
+
+
+def test_what_is_left_out_is_listed(read, capsys):
+    read(CLEAN.replace("\n", "\n\n"))
+    assert capsys.readouterr().out == ""
+    middle = "# second batch\ntown,price,rooms,garden\nEly"
+    read("Houses\n" + CLEAN.replace("Ely", middle) + "Total,1570.25,10,\n\nSource: us\nSpring\n")
+    assert capsys.readouterr().out.splitlines() == [
+        "data.csv: left out line 1 (above the table): 'Houses'",
+        "data.csv: left out line 5 (a comment): '# second batch'",
+        "data.csv: left out line 6 (the header again): 'town, price, rooms, garden'",
+        "data.csv: left out line 9 (a sum or mean of other rows): 'Total, 1570.25, 10'",
+        "data.csv: left out lines 11 and 12 (below the table): 'Source: us'",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "entry,score\nteam one,1\nteam two,2\nteam three,\nteam four,\n",
+        "colour,y\n#ff0000,1\nred,5\n#00ff00,2\n",
+        "#,y\n1,7\n2,5\n",
+        "x,y\n#N/A,7\n2,5\n",
+        'x,y\n5" nail,7\n6" nail,5\n',
+    ],
+)
+def test_rows_that_only_look_odd_are_data(read, text):
+    assert len(read(text)) == text.count("\n") - 1
+
+
+def test_one_columns_commas_leave_anothers_points_alone(read):
+    frame = read('height,choices\n1.725,"1,2"\n1.812,"2,3"\n1.655,1\n')
+    assert frame.to_dict("list") == {"height": [1.725, 1.812, 1.655], "choices": ["1,2", "2,3", "1"]}
+
+
+@pytest.mark.parametrize(("cell", "expected"), [("007", "007"), ("n/a?", "n/a?"), ('"1,234.5"', 1234.5)])
+def test_an_odd_cell_in_a_long_column_of_plain_numbers(read, cell, expected):
+    frame = read("x,y\n" + "12,0.5\n" * 1001 + f"{cell},0.5\n" + "12,0.5\n" * 1000)
+    assert frame["x"][1001] == expected
+
+
+@pytest.mark.parametrize("text", UNNUMBERED.values(), ids=UNNUMBERED)
+def test_a_long_file_is_read_like_a_short_one(read, text):
+    lines = text.splitlines(keepends=True)
+    row = next(k for k, line in enumerate(lines) if "Ayr" in line)
+    cut = next(k for k, line in enumerate(lines) if "York" in line) + 1
+    long = "".join(lines[:row] + lines[row:cut] * 101)
+    assert_frame_equal(read(long), pd.concat([EXPECTED] * 101, ignore_index=True))
+
+
+@pytest.mark.parametrize("sep", ":；")
+def test_an_unusual_separator(read, sep):
+    assert_frame_equal(read(CLEAN.replace(",", sep), sep=sep), EXPECTED)
 
 
 def test_last_rows_with_one_word_are_data(read):
@@ -314,6 +410,21 @@ def test_merged_cells_and_row_numbers_away_from_the_corner(read_book):
     assert frame.to_dict("list") == {"group": ["a", "a"], "y": [1, 2]}
 
 
+def test_numbers_and_text_in_one_column_of_a_workbook(read_book):
+    frame = read_book({"S": [["x", "id", "z"], [1.234, 10**16, 1.234], ["(0,5)", 2 * 10**16, "many"]]})
+    assert frame.to_dict("list") == {"x": [1.234, -0.5], "id": [1e16, 2e16], "z": ["1.234", "many"]}
+
+
+def test_stray_cells(read_book, capsys):
+    frame = read_book({"S": ROWS}, lambda book: book["S"].cell(900, 30, 12), line_numbers=True)
+    assert_frame_equal(frame, EXPECTED.set_axis(pd.Index([2, 3, 4, 5], name="line")))
+    assert "line 900" in capsys.readouterr().out
+    sheets, far = {"S": ROWS, "T": ROWS}, lambda book: book["S"].cell(1_048_576, 95, "note")
+    with pytest.raises(ValueError, match="sheet 'S' has values as far out as CQ1048576"):
+        read_book(sheets, far)
+    assert_frame_equal(read_book(sheets, far, sheet="T"), EXPECTED)
+
+
 def test_a_file_under_the_wrong_extension(tmp_path):
     (tmp_path / "text.xlsx").write_text(CLEAN)
     with pytest.raises(ValueError, match="cannot be opened as a workbook"):
@@ -342,5 +453,5 @@ def test_mg_saved_by_excel(mg):
 
 
 def test_line_numbers(read):
-    index = read("Title\n\nx,y\n1,2\n\n3,5\n", line_numbers=True).index
-    assert (index.name, list(index)) == ("line", [4, 6])
+    index = read('Title\n\nx,y\n1,"a\nb"\n\n# so far\n3,c\n4,d\n5,e\n', line_numbers=True, skip=[9]).index
+    assert (index.name, list(index)) == ("line", [4, 8, 10])
