@@ -44,7 +44,7 @@ class Screen:
         return list(walk(within or self.stage))
 
     def table(self, name):
-        """The text of each cell, a list a row, of the table with this accessible name. Its head comes first."""
+        """The table with this accessible name, as a list of cells for each row. Its head comes first."""
         (box,) = (div for div in self.find("div") if div.attributes.get("aria-label") == name)
         return [[text_of(cell).strip() for cell in row.children] for row in self.find("tr", box)]
 

@@ -325,7 +325,7 @@ def test_a_saved_page_is_small_and_asks_nothing_of_a_kernel(name, cars, mg, tmp_
         assert widget.save(tmp_path / "page.html").stat().st_size <= 400_000
         scene = widget.draw(widget.result, widget._options, widget._offer(widget._options, kernel=False))
         asks = set(re.findall(r'\\"ask\\": \\"(\w+)', json.dumps([scene.panels, scene.tools], default=str)))
-        assert asks <= {"line"}
+        assert not asks
 
 
 def test_a_viewer_without_a_kernel_gets_a_picture_and_a_stable_line(cars):

@@ -75,9 +75,13 @@ def _scale(x: Any, center: bool = True, scale: bool = True, *, state: dict) -> n
 
 def _kept(statistic: Callable[[np.ndarray], float]) -> Callable[..., float]:
     """A statistic of the training rows, which later predictions reuse."""
-    return lambda x, *, state: (
-        state[statistic] if statistic in state else state.setdefault(statistic, statistic(_numbers(x)))
-    )
+
+    def kept(x: Any, *, state: dict) -> float:
+        if "value" not in state:
+            state["value"] = statistic(_numbers(x))
+        return state["value"]
+
+    return kept
 
 
 _mean = _kept(np.mean)

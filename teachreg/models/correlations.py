@@ -11,7 +11,7 @@ from ..data.columns import as_frame, holds_dates, present, values_of
 from ..data.gaps import complete, gaps_in, rows_used, too_empty
 from ..data.text import series
 from ..errors import InputError
-from .result import Shown
+from .result import Shown, copied_property
 
 FEWEST_ROWS = 3  # any two points lie on a line
 
@@ -41,12 +41,10 @@ def correlations(data: Any) -> "Correlations":
             "Correlation needs numeric columns that vary, and this data has none in its "
             f"{rows_used(int(kept.sum()), n_dropped, gaps_in(has))}. Use more rows, or other columns."
         )
-    matrix = pd.DataFrame(np.atleast_2d(np.corrcoef(list(columns.values()))), list(columns), list(columns))
     return Correlations(
-        matrix,
         pd.DataFrame(columns, copy=False),
         n_dropped=n_dropped,
-        skipped=[name for name in frame if name not in columns],
+        _skipped=[name for name in frame if name not in columns],
         gaps=gaps_in(has),
         dated=[name for name in columns if holds_dates(frame[name])],
     )
@@ -58,16 +56,28 @@ def _is_numeric(column: pd.Series) -> bool:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Correlations(Shown):
-    matrix: pd.DataFrame
-    data: pd.DataFrame  # the rows and columns used
+    _data: pd.DataFrame  # the rows and columns used
     n_dropped: int
-    skipped: list[str]  # columns that are text, constant or nearly empty
+    _skipped: list[str]  # columns that are text, constant or nearly empty
     gaps: dict[str, int]  # how many rows each column lacks
     dated: list[str]  # columns that count days since 1970
 
+    @copied_property
+    def matrix(self) -> pd.DataFrame:
+        names = self._data.columns
+        return pd.DataFrame(np.atleast_2d(np.corrcoef(self._data, rowvar=False)), names, names)
+
+    @property
+    def data(self) -> pd.DataFrame:
+        return self._data.copy()
+
+    @property
+    def skipped(self) -> list[str]:
+        return list(self._skipped)
+
     @property
     def n(self) -> int:
-        return len(self.data)
+        return len(self._data)
 
     @property
     def notes(self) -> list[str]:

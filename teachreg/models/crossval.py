@@ -19,7 +19,7 @@ from .folds import MAX_FOLDS, Folds, assign_folds
 from .held_out import HeldOut, one_fit_is_enough, predict_held_out
 from .learners import checked_models
 from .metrics import Metric, choose_metric, constant_guess, scored, truth
-from .result import Result
+from .result import Result, copied_property
 
 MAX_ROWS_FROM_ONE_FIT = 20_000  # for leaving one out of a linear model
 EXACT = 1e-10  # an error below this share of the target's standard deviation is only rounding
@@ -116,7 +116,7 @@ class Validation(Result):
             found[name] = scored(self.scoring, y, guess, self.dealt)
         return found
 
-    @cached_property
+    @copied_property
     def scores(self) -> pd.DataFrame:
         """A row a fold, a column a model."""
         index = pd.Index([self.dealt.labels[k] for k in self.dealt.tested], name="fold")

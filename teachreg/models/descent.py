@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,14 @@ from ..data.text import count, num, series
 from ..errors import InputError, InputTypeError
 from . import student
 from .linear import denoise_coef, factored, linear_prediction
-from .result import Result, denoise, progress
+from .result import Result, copied_property, denoise, progress
 
 MAX_STEPS = 1_000_000
 MAX_KEPT = 8_000_000  # a larger X is not kept in memory: each batch is made when it is needed
+CONVERGED = 1e-9  # J's height above its minimum, as a share of the cost of guessing the mean
+SAME = 1e-9  # two heights, or α and its limit, that differ by this share differ only by rounding
+CREEPING = 0.01  # a step that closes less than this share of the gap to the minimum
+RAVINE = 5  # a valley that is more than this many times as long as it is wide
 
 
 def gradient_descent(
@@ -100,6 +104,20 @@ class Surface:
         return 2 / float(self.curvatures[0])
 
     @cached_property
+    def elongation(self) -> float:
+        """How many times as long as it is wide the valley is. Infinite if many θ fit equally well."""
+        standard = self.curvatures if self.standardize else replace(self, standardize=True).curvatures
+        if standard[-1] <= 1e-14 * standard[0]:  # judged apart from the units, at R's tolerance squared
+            return np.inf
+        return float(np.sqrt(self.curvatures[0] / max(self.curvatures[-1], 1e-300 * self.curvatures[0])))
+
+    @cached_property
+    def noise(self) -> np.ndarray:
+        """For each ∂J/∂θⱼ, the size of the sums that it comes from, and so of its rounding error."""
+        X, y = self.stand_ins
+        return np.linalg.norm(X, axis=0) * np.linalg.norm(y) / len(y)
+
+    @cached_property
     def minimum(self) -> np.ndarray:
         """The θ with the least J; the smallest one, if collinear columns allow many."""
         if not self.standardize:
@@ -120,10 +138,10 @@ class Surface:
     def cost(self, theta: np.ndarray) -> float:
         return float(descent.cost(*self.stand_ins, theta))
 
-    def excess(self, theta: np.ndarray) -> np.ndarray:
-        """J(θ) − J(minimum), as a share of the cost of guessing the mean."""
+    def height(self, theta: np.ndarray) -> np.ndarray:
+        """J(θ) − J(minimum), without the rounding error of that subtraction."""
         gap = (theta - self.minimum) @ self.stand_ins[0].T
-        return (gap**2).mean(axis=-1) / (self.factor.sst / self.factor.n)
+        return (gap**2).mean(axis=-1) / 2
 
     def descend(
         self, alpha: Any, steps: Any, start: Any, batch_size: Any, seed: Any, gradient: Any = None
@@ -164,6 +182,15 @@ class Surface:
         return np.array([checks.number("Each value of start", value, -1e60, 1e60) for value in start])
 
 
+class Move(NamedTuple):
+    """What one step did, judged by J on all the rows."""
+
+    # "bounces" across the valley to the same height, "rises", "overshoots" but lands lower,
+    # "creeps" along a flat floor, "crawls" since α is small, or "falls"
+    kind: str
+    change: float  # in J
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Descent(Result):
     surface: Surface
@@ -171,7 +198,7 @@ class Descent(Result):
     alpha: float
     batch_size: int
 
-    @cached_property
+    @copied_property
     def history(self) -> pd.DataFrame:
         """A row a step, from the start at step 0: theta0, theta1, ... and the cost on all rows."""
         table = pd.DataFrame(self.path.theta, copy=True).add_prefix("theta")
@@ -193,9 +220,52 @@ class Descent(Result):
     @cached_property
     def converged_at(self) -> int | None:
         """The step from which θ stays at the minimum."""
-        away = np.flatnonzero(~(self.surface.excess(self.path.theta) <= 1e-9))
+        guessing = self.surface.factor.sst / (2 * self.n)
+        away = np.flatnonzero(~(self.surface.height(self.path.theta) <= CONVERGED * guessing))
         step = int(away[-1]) + 1 if away.size else 0
         return step if step < len(self.path.cost) and not self.path.blew_up else None
+
+    @property
+    def last_step(self) -> int:
+        """The step at which it converged, or else the last that it took."""
+        return len(self.path.cost) - 1 if self.converged_at is None else self.converged_at
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """What each step did, from step 1 to `last_step`."""
+        surface, theta = self.surface, self.path.theta[: self.last_step + 1]
+        X, height = surface.stand_ins[0], surface.height(theta[:-1])
+        before, move = (theta[:-1] - surface.minimum) @ X.T, np.diff(theta, axis=0) @ X.T
+        change = (move * (before + move / 2)).mean(axis=1)  # from ((b + m)² − b²) / 2
+        crossed = (move * (before + move)).sum(axis=1) > 0  # it was going uphill when it landed
+        slow = -change < CREEPING * height
+        # |∇J|² / 2(J − its minimum) is the curvature on the way from θ to the minimum.
+        flat = ((before @ X / len(X)) ** 2).sum(axis=1) < 2 * height * surface.curvatures[0] / RAVINE**2
+        tests = {
+            "bounces": crossed & (np.abs(change) <= SAME * height),
+            "rises": change > 0,
+            "overshoots": crossed,
+            "creeps": slow & flat,
+            "crawls": slow,
+        }
+        kinds = np.select(list(tests.values()), list(tests), "falls")
+        return tuple(map(Move, kinds.tolist(), change.tolist()))
+
+    @property
+    def at_limit(self) -> bool:
+        return abs(self.alpha - self.limit) <= SAME * self.limit
+
+    @property
+    def above_limit(self) -> bool:
+        return self.alpha > self.limit and not self.at_limit
+
+    @property
+    def alpha_and_limit(self) -> tuple[str, str]:
+        """Both as text, with enough digits to show which is the larger."""
+        digits = 3
+        while not self.at_limit and num(self.alpha, digits) == num(self.limit, digits):
+            digits += 1
+        return num(self.alpha, digits if self.at_limit else max(digits, 4)), num(self.limit, digits)
 
     @property
     def status(self) -> str:
@@ -204,7 +274,7 @@ class Descent(Result):
             return "converged"
         cost, batch = self.path.cost, self.batch_size == self.n
         rising = len(cost) > 1 and cost[-1] > cost[-2 if batch else 0]
-        if self.alpha <= self.limit:  # then only a wrong gradient can take batch descent above its start
+        if not self.above_limit:  # then only a wrong gradient can take batch descent above its start
             rising = rising and batch and cost[-1] > 1.001 * cost[0]
         return "diverged" if self.path.blew_up or rising else "running"
 
@@ -225,27 +295,36 @@ class Descent(Result):
     @property
     def outcome(self) -> str:
         """How the run ended, in words."""
-        steps, J = count(len(self.path.cost) - 1, "step"), num(self._denoise(self.path.cost[-1]), 5)
-        least = num(self.least_cost, 5)
-        gap = f"and the minimum is {least}" if least != J else "all but its minimum"
-        cause = f"batch descent needs α < {num(self.limit, 3)}"
-        if self.alpha <= self.limit:
-            cause = "the gradient is wrong" if self.batch_size == self.n else "small batches need a smaller α"
-        return {
-            "converged": f"converged at step {self.converged_at} to J = {J}",
-            "running": f"still running after {steps}: J = {J}, {gap}",
-            "diverged": f"diverged after {steps}: {cause}",
-        }[self.status]
+        steps, J = count(len(self.path.cost) - 1, "step"), num(self.costs[-1], 5)
+        least, limit, batch = num(self.least_cost, 5), self.alpha_and_limit[1], self.batch_size == self.n
+        if self.status == "converged":
+            return f"converged at step {self.converged_at} to J = {J}"
+        if self.status == "diverged":
+            if self.above_limit:
+                return f"diverged after {steps}: batch descent needs α < {limit}"
+            if batch:
+                return f"diverged after {steps}: the gradient is wrong"
+            return f"diverged after {steps}: small batches need a smaller α"
+        if batch and (self.at_limit or self.above_limit):
+            return f"not converged after {steps}: J = {J}, and batch descent needs α < {limit}"
+        if least == J:
+            return f"still running after {steps}: J = {J}, all but its minimum"
+        return f"still running after {steps}: J = {J}, and the minimum is {least}"
+
+    @property
+    def costs(self) -> np.ndarray:
+        """J at each step, with an exact fit at exactly 0."""
+        return self._denoise(self.path.cost)
 
     @property
     def least_cost(self) -> float:
-        return self._denoise(self.surface.cost(self.surface.minimum))
+        return float(self._denoise(self.surface.cost(self.surface.minimum)))
 
-    def _denoise(self, cost: float) -> float:
-        return float(denoise(cost, 1e-4 * self.surface.factor.sst / self.n))
+    def _denoise(self, cost: Any) -> Any:
+        return denoise(cost, 1e-4 * self.surface.factor.sst / self.n)
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         return [
             self._title("Gradient descent"),
-            f"α = {num(self.alpha)}, {self.outcome}",
+            f"α = {self.alpha_and_limit[0]}, {self.outcome}",
         ], self.coef.to_frame()

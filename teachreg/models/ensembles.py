@@ -3,8 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import repeat
+from itertools import pairwise, repeat
 from numbers import Real
 from typing import Any
 
@@ -18,7 +17,7 @@ from ..data import checks
 from ..data.design import Design, make_design
 from ..data.text import count, num
 from ..errors import InputError
-from .result import Result, denoise, progress
+from .result import Result, copied_property, denoise, progress
 from .tree import DecisionTree, tree_columns, tree_rules
 
 MAX_TREES = 2_000
@@ -120,7 +119,8 @@ def _part(design: Design, test: Any, seed: int) -> tuple[Design, Design | None]:
         return design, None if test is None else design.new(test, target=True)
     if not (share := checks.number("test (a frame, or the share of rows to hold out)", test, 0, 0.9)):
         return design, None
-    held = shuffled_folds(design.n, design.n, seed) < share * design.n
+    rows = max(1, round(share * design.n, 6))  # 0.07 × 100 comes to a little more than 7
+    held = shuffled_folds(design.n, design.n, seed) < rows
     if held.all():
         raise InputError(
             f"Holding out {share:.0%} of {count(design.n, 'row')} leaves none to train on. Use more rows."
@@ -138,7 +138,7 @@ class Trees(Result):
     rate: float | None  # boosting's shrinkage
     mtry: int | None
 
-    @cached_property
+    @copied_property
     def trees(self) -> list[DecisionTree]:
         """Each tree by itself. Boosting's trees predict residuals."""
         alone = (member.table.branch(member.root) for member in self.members)
@@ -154,7 +154,7 @@ class Trees(Result):
             return ensembles.running_sum(self.each(design), self.train.y.mean(), self.rate)
         return ensembles.running_mean(self.each(design), votes or repeat(np.ones(1)))
 
-    @cached_property
+    @copied_property
     def errors(self) -> pd.DataFrame:
         """After each tree: `train_rmse`, `oob_rmse` (not for boosting) and, given `test`, `test_rmse`."""
         runs: dict[str, tuple[Design, Any]] = {"train_rmse": (self.train, None)}
@@ -171,6 +171,17 @@ class Trees(Result):
         }
         index = pd.RangeIndex(1, len(self.members) + 1, name="trees")
         return denoise(pd.DataFrame(table, index), self.train.y.std())
+
+    def disagreements(self) -> list[float]:
+        """The root mean square difference between each tree and the next, on the training rows."""
+        gaps = [scores.rmse(a, b) for a, b in pairwise(self.each(self.train))]
+        return denoise(np.array(gaps), self.train.y.std()).tolist()
+
+    def single_tree_rmse(self) -> float:
+        """The RMSE of the trees one by one, on the rows that each never saw; NaN if there are none."""
+        pairs = zip(self.members, self.each(self.train), strict=True)
+        guesses = np.concatenate([np.where(member.drawn == 0, guess, np.nan) for member, guess in pairs])
+        return float(denoise(_rmse(np.tile(self.train.y, len(self.members)), guesses), self.train.y.std()))
 
     def predict(self, data: Any) -> pd.Series:
         new = self.design.new(data)

@@ -15,6 +15,8 @@ from ..data.text import count, num, series
 from ..errors import InputError
 from .result import Result, Shown, denoise
 
+NO_FREEDOM = 1e-9  # a leverage this close to 1 is 1
+
 # On a core that is shared, as on Binder, BLAS's threads wait for each other and QR takes many times longer.
 one_thread = threadpool_limits.wrap(1, "blas")
 
@@ -129,6 +131,18 @@ class LinearModel(Result):
         hat = leverage(self.factor, (X for _, X in self.design.blocks()))
         return pd.Series(hat, self.design.index[self.design.kept], name="leverage")
 
+    @property
+    def standardised_residuals(self) -> pd.Series:
+        """R's rstandard(). A row with leverage 1 fixes its own fitted value, so it has none."""
+        free = (1 - self.leverage).where(lambda share: share > NO_FREEDOM)
+        return (self.residuals / np.sqrt(self.sse / self.df * free)).rename("standardised residual")
+
+    @property
+    def cooks(self) -> pd.Series:
+        """Cook's distance: how far all the fitted values move when the row is left out."""
+        hat, z = self.leverage.to_numpy(), self.standardised_residuals
+        return (z**2 * hat / (1 - hat) / max(len(self.fit.columns), 1)).rename("cooks")
+
     def predict(self, data: Any) -> pd.Series:
         """A prediction for each row; missing where a feature is."""
         return linear_prediction(self.design, self.fit.theta, self.fit.columns, data)
@@ -143,8 +157,8 @@ class LinearModel(Result):
         f = self.r2 * self.sst / p / variance if p else None
         return Summary(
             model=self,
-            coefficients=pd.DataFrame(table),
-            residual_quantiles=pd.Series(
+            _coefficients=pd.DataFrame(table),
+            _quantiles=pd.Series(
                 denoise(np.quantile(self._residuals, [0, 0.25, 0.5, 0.75, 1]), self.rmse),
                 ["Min", "1Q", "Median", "3Q", "Max"],
             ),
@@ -195,8 +209,8 @@ class Summary(Shown):
     """All that R's summary(lm(...)) prints."""
 
     model: LinearModel
-    coefficients: pd.DataFrame  # estimate, std_error, t, p
-    residual_quantiles: pd.Series
+    _coefficients: pd.DataFrame
+    _quantiles: pd.Series
     sigma: float  # the residual standard error
     df: int
     r2: float
@@ -204,6 +218,15 @@ class Summary(Shown):
     f: float | None  # None for a model with no features
     f_df: tuple[int, int]
     f_p: float | None
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """estimate, std_error, t and p."""
+        return self._coefficients.copy()
+
+    @property
+    def residual_quantiles(self) -> pd.Series:
+        return self._quantiles.copy()
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         table = self.coefficients

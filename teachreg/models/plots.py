@@ -33,12 +33,10 @@ def diagnostics(model: "LinearModel", axes: Any = None) -> np.ndarray:
         )
     axes = _grid(axes, 2, 8.6, 6.6)
     # A row with leverage 1 fixes its own fitted value, so its residual says nothing. R leaves it out too.
-    hat = model.leverage
-    free = hat.to_numpy() < 1 - 1e-9
-    fitted, residual, h = (values.to_numpy()[free] for values in (model.fitted, model.residuals, hat))
-    n, p, labels = len(h), len(model.coef), hat.index[free]
-    z = residual / np.sqrt(model.sse / model.df * (1 - h))
-    cook = z**2 * h / (1 - h) / max(p, 1)
+    columns = model.fitted, model.residuals, model.leverage, model.standardised_residuals, model.cooks
+    free = columns[-1].notna().to_numpy()
+    fitted, residual, h, z, cook = (values.to_numpy()[free] for values in columns)
+    n, p, labels = len(h), len(model.coef), columns[0].index[free]
     a = 3 / 8 if n <= 10 else 1 / 2  # R's ppoints()
     normal = ndtri((z.argsort().argsort() + 1 - a) / (n + 1 - 2 * a))
     drawn = _sample(n, np.maximum(np.abs(z) / np.abs(z).max(), cook / (cook.max() or 1)))

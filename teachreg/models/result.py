@@ -1,9 +1,10 @@
 """What every result shares: the rows that it used, and a way to show itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from html import escape
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,21 @@ T = TypeVar("T")
 def denoise(value: Any, scale: Any) -> Any:
     """Zero in place of mere rounding error, such as −2.2e-16, which differs from one computer to the next."""
     return value * (np.abs(value) > 1e-13 * scale) + 0.0
+
+
+class copied_property(Generic[T]):
+    """Like cached_property, but each use gets a copy, so that editing it leaves the result as it was."""
+
+    def __init__(self, work_out: Callable[[Any], T]) -> None:
+        self.work_out, self.__doc__ = work_out, work_out.__doc__
+
+    def __get__(self, result: Any, owner: Any = None) -> T:
+        if result is None:
+            return self  # type: ignore[return-value]
+        kept, name = vars(result), f"_kept_{self.work_out.__name__}"
+        if name not in kept:
+            kept[name] = self.work_out(result)
+        return copy(kept[name])
 
 
 class Shown:

@@ -1,5 +1,6 @@
 """stepwise: choose features one at a time, keeping every candidate of every round."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,9 +17,12 @@ from ..data.design import Design, make_design
 from ..data.text import series
 from ..errors import InputError, InputTypeError
 from .linear import LinearModel, factored, fit_design, one_thread
-from .result import Result, denoise, progress
+from .result import Result, copied_property, denoise, progress
 
 MAX_TERMS = 200
+LEAST_SSE = 1e-20  # as a share of the SST; less than this is rounding error
+TIE = 1e-12  # the search takes no notice of a smaller gain, as a share of the score
+SAME_SSE = 1e-11  # two ways to write one model give SSEs that differ by less than this share
 # Each criterion's name, its function, and +1 if higher is better.
 CRITERIA: dict[str, tuple[str, Callable[[float, float, int, int], float], int]] = {
     "adj_r2": ("adjusted R²", scores.adjusted_r_squared, 1),
@@ -41,6 +45,17 @@ def stepwise(
     which each round's model is scored. `choices` names the terms to move first, in place of the best ones.
     """
     return Terms(make_design(formula, data)).select(direction, criterion, test, choices)
+
+
+def ties(a: Candidate, b: Candidate) -> bool:
+    """Whether only rounding error parts two scores."""
+    same_fit = a.p == b.p and math.isclose(a.sse, b.sse, rel_tol=SAME_SSE)
+    return same_fit or math.isclose(a.score, b.score, rel_tol=TIE, abs_tol=TIE)
+
+
+def redundant(made: Round, candidate: Candidate) -> bool:
+    """Whether this move drops a term that the others determine."""
+    return candidate.term in made.model and candidate.p == made.current.p
 
 
 class Terms:
@@ -89,7 +104,7 @@ class Terms:
             return sorted([*drops, *adds])
 
         def goodness(sse: float, p: int) -> float:
-            return sign * (score or function)(max(sse, 1e-20 * sst), sst, data.n, p)  # less is rounding error
+            return sign * (score or function)(max(sse, LEAST_SSE * sst), sst, data.n, p)
 
         sst, forced = data.sst, [names.index(checks.one_of("Each choice", name, names)) for name in choices]
         start = frozenset(() if direction == "forward" else everything)
@@ -134,6 +149,9 @@ class Selection(Result):
     def score(self, candidate: Candidate) -> float:
         return CRITERIA[self.criterion][2] * candidate.score
 
+    def is_exact(self, candidate: Candidate) -> bool:
+        return candidate.sse <= LEAST_SSE * self.terms.factor.sst
+
     def _scores(self, candidate: Candidate) -> dict[str, float]:
         sse, sst = candidate.sse, self.terms.factor.sst
         fit = {
@@ -143,7 +161,7 @@ class Selection(Result):
         every = fit | {"your_score" if self.own_score else self.criterion: self.score(candidate)}
         return {name: float(denoise(value, 1)) for name, value in every.items()}
 
-    @cached_property
+    @copied_property
     def history(self) -> pd.DataFrame:
         """A row a candidate: its scores, the change in the criterion, and whether it was chosen."""
         names = self.design.term_names
@@ -163,7 +181,7 @@ class Selection(Result):
         ]
         return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["round", "feature", "adj_r2", "chosen"])
 
-    @cached_property
+    @copied_property
     def rounds(self) -> pd.DataFrame:
         """A row for the model after each round, from the start at round 0."""
         names = self.design.term_names

@@ -1,6 +1,5 @@
 """decision_tree: R's rpart(), for regression and for classes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -15,10 +14,11 @@ from ..algorithms.tree import Rules, Tree, grow
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.gaps import costly, where
-from ..data.text import count, cut_date, r_column
+from ..data.text import count, r_column
 from ..errors import InputError
 from .folds import assign_folds
-from .result import Result, denoise, progress
+from .result import Result, copied_property, denoise, progress
+from .thresholds import Threshold, thresholds
 
 MAX_CLASSES = 20
 MAX_PRINTED = 1_000  # nodes
@@ -125,15 +125,23 @@ class DecisionTree(Result):
                 stack += [(2 * number + 1, children[place][1]), (2 * number, children[place][0])]
         return found
 
-    def condition(self, number: int, write: Callable[[float], str] | None = None) -> tuple[str, str, str]:
+    @cached_property
+    def _thresholds(self) -> dict[int, Threshold]:
+        return thresholds(self.tree, tree_columns(self.design))
+
+    def threshold(self, number: int) -> Threshold:
+        """Where a node cuts a number, a date or ordered categories, and its rows' nearest values."""
+        return self._thresholds[self.places[number]]
+
+    def condition(self, number: int) -> tuple[str, str, str]:
         """The question that leads to a node: the feature, one of < >= =, and the value or categories."""
         parent = self.places[number // 2]
         j = self.tree.feature[parent]
-        feature, threshold = self._features[j], self.tree.threshold[parent]
+        feature = self._features[j]
         if feature.levels:
             return feature.name, "=", ",".join(feature.labels[k] for k in self.levels_in(number, j))
-        write = write or (cut_date(feature.x) if feature.dated else "{:.7g}".format)
-        return feature.name, ">=" if self.places[number] > self.tree.child[parent] else "<", write(threshold)
+        sign = ">=" if self.places[number] > self.tree.child[parent] else "<"
+        return feature.name, sign, self.threshold(number // 2).printed(feature)
 
     def levels_in(self, number: int, j: int) -> np.ndarray:
         """The categories of feature j that the questions above a node send to it."""
@@ -161,7 +169,7 @@ class DecisionTree(Result):
             return np.array(self.design.target.levels, object)[tree.mean.argmax(axis=1)[places]]
         return denoise(tree.mean[:, 0], np.sqrt(tree.risk / tree.n))[places]
 
-    @cached_property
+    @copied_property
     def nodes(self) -> pd.DataFrame:
         """A row a node, as in rpart's frame. For classes, `deviance` is the number misclassified."""
         tree, places = self.tree, list(self.places.values())
@@ -182,7 +190,7 @@ class DecisionTree(Result):
     def n_leaves(self) -> int:
         return (len(self.places) + 1) // 2
 
-    @cached_property
+    @copied_property
     def cp_table(self) -> pd.DataFrame:
         """rpart's table of nested trees: `cp`, `splits`, `rel_error`, and with folds `xerror` and `xstd`."""
         cp, splits, risk = pruning.sequence(self.grown, self.complexity, self.rules.cp)

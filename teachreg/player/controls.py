@@ -117,5 +117,4 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
         "defaults": scene.defaults | {"speed": 1},
         "resets": scene.resets,
         "gates": sorted(scene.gates.items()),
-        "line": scene.line,
     }

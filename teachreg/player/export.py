@@ -20,6 +20,7 @@ from .scene import WIDTH, Scene
 from .still import still
 
 MOST_FRAMES = 60
+CJK_FONTS = "'Noto Sans CJK SC', 'WenQuanYi Zen Hei', 'PingFang SC', 'Microsoft YaHei', 'DejaVu Sans'"
 FONT_FOLDERS = ["/usr/share/fonts", "~/.local/share/fonts", "/System/Library/Fonts", "C:/Windows/Fonts"]
 
 
@@ -29,7 +30,7 @@ def source(*names: str) -> str:
     return re.sub(r"^import [^\n]*\n|^ *//[^\n]*\n|/\*.*?\*/|^ +", "", text, flags=re.MULTILINE | re.DOTALL)
 
 
-SCRIPT = source("patch.js", "line.js", "gestures.js", "player.js")
+SCRIPT = source("patch.js", "gestures.js", "player.js")
 STYLE = source("marks.css", "player.css")
 
 
@@ -74,12 +75,22 @@ def page(title: str, body: str) -> str:
 """
 
 
+def _for_resvg(text: str) -> str:
+    """resvg looks for a missing sign in other fonts by setting the whole line again, glyph for glyph."""
+    # If one font joins "fi" and another does not, it gives up and draws boxes. So no letters may join.
+    text = re.sub("f(?=[a-z])", "f\u200c", text)
+    # A font that has every sign would replace the line's own, so subscripts are set as small digits.
+    small = '<tspan baseline-shift="sub" font-size="70%">{}</tspan>'
+    text = re.sub("[₀-₉]+", lambda digits: small.format(normalize("NFKC", digits[0])), text)
+    return re.sub(
+        "[\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef]+", rf'<tspan font-family="{CJK_FONTS}">\g<0></tspan>', text
+    )
+
+
 def png(svg: str, zoom: float = 2) -> bytes:
     from resvg_py import svg_to_bytes
 
-    # A font that lacks one sign is replaced for the whole line, so subscripts are set as small digits.
-    small = '<tspan baseline-shift="sub" font-size="70%">{}</tspan>'
-    svg = re.sub("[₀-₉]+", lambda digits: small.format(normalize("NFKC", digits[0])), svg)
+    svg = re.sub(r"(?<=>)[^<]+(?=<(?!/style))", lambda text: _for_resvg(text[0]), svg)
     # matplotlib's DejaVu Sans is loaded first, so that it, and not some serif, supplies signs such as ✓.
     fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
     spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]

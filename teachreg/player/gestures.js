@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Player
  * @property {(action: string) => void} act first, previous, play, next, last or fullscreen
+ * @property {(name: string) => number} axis where an axis is
  * @property {(axes: Record<string, number>) => void} move
  * @property {(message: object) => void} ask
  * @property {(drag: any, x: number, y: number) => object} hold put a handle at a pixel; returns the message
@@ -13,6 +14,7 @@
 const STEP_KEYS = { ArrowLeft: "previous", ArrowRight: "next", PageUp: "previous", PageDown: "next", Home: "first", End: "last" };
 /** @type {Record<string, number[]>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const DOUBLE_TAP = 500; // milliseconds
 
 /** @param {Event} event @param {string} selector @returns {HTMLElement | null} */
 const hit = (event, selector) => /** @type {Element} */ (event.target).closest(selector);
@@ -22,8 +24,17 @@ export function listen(root, player, signal) {
   /** @type {(type: string, handler: (event: any) => void) => void} */
   const on = (type, handler) => root.addEventListener(type, handler, { signal, passive: false });
 
+  let committed = -Infinity;
   on("click", (event) => {
-    const { do: action, set, ask } = hit(event, "[data-do], [data-set], [data-ask]:not(form)")?.dataset ?? {};
+    const { do: action, set, ask, once, scrub, drag } = hit(event, "[data-do], [data-set], [data-ask]:not(form)")?.dataset ?? {};
+    if (scrub || drag) return; // the press has done the work
+    if (once !== undefined) {
+      // Another question takes this button's place, and must not be answered by the same gesture.
+      const doubleTap = event.pointerType === "touch" && event.timeStamp - committed < DOUBLE_TAP;
+      if (event.detail > 1 || doubleTap) return;
+      committed = event.timeStamp;
+      root.focus({ preventScroll: true });
+    }
     if (action) player.act(action);
     if (set) player.move(JSON.parse(set));
     if (ask) player.ask(JSON.parse(ask));
@@ -55,7 +66,11 @@ export function listen(root, player, signal) {
     if (!root.contains(target) || jupyters || event.key === "Escape") return;
     event.stopPropagation();
     const nudge = NUDGES[event.key], paging = event.key.startsWith("Page");
-    if (nudge && target.dataset.drag) {
+    const { scrub, stops, set, vertical } = target.dataset;
+    if (nudge && scrub && stops) {
+      const to = player.axis(scrub) + (event.shiftKey ? 5 : 1) * nudge[vertical === undefined ? 0 : 1];
+      player.move({ ...JSON.parse(set ?? "{}"), [scrub]: Math.max(0, Math.min(to, stops.split(" ").length - 1)) });
+    } else if (nudge && target.dataset.drag) {
       const [x, y] = (target.getAttribute("transform")?.match(/-?[\d.]+/g) ?? []).map(Number);
       const far = event.shiftKey ? 20 : 4;
       const message = player.hold(JSON.parse(target.dataset.drag), x + far * nudge[0], y + far * nudge[1]);
@@ -78,7 +93,8 @@ function pointer(press, root, player, signal) {
   const target = hit(press, "[data-scrub], [data-drag], .tr-scroll > svg");
   const picture = /** @type {SVGSVGElement} */ (target?.closest("svg[viewBox]"));
   if (!target || !picture) return;
-  const { scrub, stops, drag } = target.dataset, box = /** @type {HTMLElement} */ (picture.parentElement);
+  const { scrub, stops, drag, set, vertical } = target.dataset, also = JSON.parse(set ?? "{}");
+  const box = /** @type {HTMLElement} */ (picture.parentElement);
   const corner = [box.scrollLeft + press.clientX, box.scrollTop + press.clientY];
   /** @type {object | undefined} */
   let message;
@@ -88,10 +104,12 @@ function pointer(press, root, player, signal) {
     const { left, top, width } = picture.getBoundingClientRect(), scale = picture.viewBox.baseVal.width / width;
     const x = (clientX - left) * scale, y = (clientY - top) * scale;
     if (scrub && stops) {
-      const gaps = stops.split(" ").map((stop) => Math.abs(+stop - x));
-      player.move({ [scrub]: gaps.indexOf(Math.min(...gaps)) });
-    } else if (drag) message = player.hold(JSON.parse(drag), x, y);
-    else box.scrollTo(corner[0] - clientX, corner[1] - clientY);
+      const gaps = stops.split(" ").map((stop) => Math.abs(+stop - (vertical === undefined ? x : y)));
+      player.move({ ...also, [scrub]: gaps.indexOf(Math.min(...gaps)) });
+    } else if (drag) {
+      if (set && !message) player.move(also);
+      message = player.hold(JSON.parse(drag), x, y);
+    } else box.scrollTo(corner[0] - clientX, corner[1] - clientY);
   };
   const ended = new AbortController(), options = { signal: AbortSignal.any([signal, ended.signal]) };
   addEventListener("pointermove", follow, options);

@@ -73,6 +73,42 @@ def packed(y: np.ndarray) -> list[str]:
     return codes.view(f"U{y.shape[1]}").ravel().tolist()
 
 
+class Sliding(NamedTuple):
+    """Some coordinates, each of which changes by its own amount with each position along some axes."""
+
+    start: np.ndarray
+    per_position: dict[str, np.ndarray]
+    unsigned: bool = False
+
+    def distance(self, other: np.ndarray) -> "Sliding":
+        return Sliding(self.start - other, self.per_position, unsigned=True)
+
+
+def shapes(template: str, *columns: np.ndarray | Sliding) -> Track:
+    """A path with one shape for each entry of the columns, which fill the template's blanks in order."""
+
+    def listed(values: np.ndarray, decimals: int = 2) -> list[Any]:
+        return (values.round(decimals) if values.dtype.kind == "f" else values).tolist()
+
+    def column(values: np.ndarray | Sliding) -> dict[str, Any]:
+        if not isinstance(values, Sliding):
+            return {"start": listed(values, 1), "per": {}}
+        per = {axis: listed(change, 3) for axis, change in values.per_position.items()}
+        return {"start": listed(values.start), "per": per, "unsigned": values.unsigned}
+
+    return {"template": template.split("{}"), "columns": [column(values) for values in columns]}
+
+
+def _filled_in(markup: Track, state: State) -> str:
+    columns = []
+    for column in markup["columns"]:
+        values = np.array(column["start"])
+        for axis, change in column["per"].items():
+            values = (values + value_of(state.get(axis, 0), state) * np.array(change)).round(2)
+        columns.append((np.abs(values) if column.get("unsigned") else values).tolist())
+    return "".join(map("{}".join(markup["template"]).format, *columns))
+
+
 def live(name: str, otherwise: Markup = None) -> Track:
     """A value that the player overrides while the user's hand is on something."""
     return {"live": name, "otherwise": otherwise}
@@ -88,6 +124,8 @@ def value_of(markup: Markup, state: State) -> Markup:
     while isinstance(markup, dict):
         if "live" in markup:
             markup = state.get(markup["live"][1:], 0) if markup["live"][0] == "@" else markup["otherwise"]
+        elif "template" in markup:
+            return _filled_in(markup, state)
         elif "heights" in markup:
             dots = zip(markup["x"], value_of(markup["heights"], state), strict=True)
             return "M" + markup["joint"].join(f"{x} {ord(y) - 35}" for x, y in dots) + "h0"

@@ -19,6 +19,8 @@ export function valueOf(markup, state) {
     if (markup.live) {
       const name = markup.live;
       markup = name[0] === "@" ? state.axis(name.slice(1)) : (state.live[name] ?? markup.otherwise);
+    } else if (markup.template) {
+      return filledIn(markup, state);
     } else if (markup.heights) {
       const heights = valueOf(markup.heights, state), /** @type {number[]} */ xs = markup.x;
       return `M${xs.map((x, i) => `${x} ${heights.charCodeAt(i) - 35}`).join(markup.joint)}h0`;
@@ -30,6 +32,23 @@ export function valueOf(markup, state) {
     }
   }
   return markup;
+}
+
+/**
+ * A path with one shape for each entry of the columns.
+ * @param {{template: string[], columns: {start: any[], per: Record<string, number[]>, unsigned?: boolean}[]}} track
+ * @param {State} state
+ */
+function filledIn({ template, columns }, state) {
+  const filled = columns.map(({ start, per, unsigned }) => {
+    let values = start;
+    for (const [axis, change] of Object.entries(per)) {
+      const position = state.axis(axis);
+      values = values.map((value, i) => value + position * change[i]);
+    }
+    return unsigned ? values.map(Math.abs) : values;
+  });
+  return filled[0].map((_, i) => template.map((text, k) => text + (filled[k]?.[i] ?? "")).join("")).join("");
 }
 
 /**

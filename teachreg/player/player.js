@@ -1,6 +1,5 @@
 // The player: it holds the position of each axis, and paints the scene there. It never waits for the kernel.
 import { listen } from "./gestures.js";
-import { lineThrough } from "./line.js";
 import { patch, valueOf } from "./patch.js";
 
 const OWN_AXES = ["step", "playing", "speed", "waiting", "zoom"]; // the rest are shared with Python as _axes
@@ -90,16 +89,11 @@ async function render({ model, el }) {
   }
 
   /** @param {any} drag @param {number} x @param {number} y */
-  function hold({ handle, x: across, y: up, rail, ...message }, x, y) {
+  function hold({ handle, x: across, y: up, ...message }, x, y) {
     const within = (/** @type {number} */ v, /** @type {number[]} */ [a, b]) => Math.max(Math.min(a, b), Math.min(v, Math.max(a, b)));
     const datum = (/** @type {number} */ v, /** @type {number[]} */ [a, b, low, high]) => low + ((v - a) * (high - low)) / (b - a);
-    [x, y] = [rail ?? within(x, across), within(y, up)];
+    [x, y] = [within(x, across), within(y, up)];
     state.live[handle] = `translate(${x} ${y})`;
-    if (message.ask === "line") {
-      const heights = ["left", "right"].map((end) => +valueOf(scene.line[end], state).match(/ (.*)\)/)[1]);
-      Object.assign(state.live, lineThrough(scene.line, heights[0], heights[1]), { own: scene.line.own });
-      message.heights = heights.map((height) => datum(height, up));
-    }
     paint();
     return { ...message, x: datum(x, across), y: datum(y, up) };
   }
@@ -109,7 +103,6 @@ async function render({ model, el }) {
   /** @param {any} message */
   function ask(message) {
     if (telling) tell();
-    if (message.ask === "line") return model.send(message); // the browser has already done this one's work
     clearTimeout(patience);
     patience = setTimeout(() => move({ waiting: 2 }), 2000);
     axes.waiting ||= 1;
@@ -125,7 +118,6 @@ async function render({ model, el }) {
       if (bytes !== model.get("_scene")) return; // a newer one is on its way
       scene = await unpack(bytes);
       root.ariaLabel = scene.name;
-      if (scene.line && !axes.waiting) state.live = {};
       paint();
       requestAnimationFrame(follow);
     }));
@@ -171,7 +163,7 @@ async function render({ model, el }) {
 
   await load();
   el.append(root);
-  listen(root, { act, move, ask, hold, release }, life.signal);
+  listen(root, { act, axis: state.axis, move, ask, hold, release }, life.signal);
   return () => {
     life.abort();
     magnify.disconnect();

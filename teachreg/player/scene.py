@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from .markup import Element, Markup, el, value_of
 
@@ -25,10 +24,13 @@ class Scene:
     resets: dict[str, list[str]] = field(default_factory=dict)  # moving one axis frees these others
     gates: dict[int, str] = field(default_factory=dict)  # a step cannot be passed until this axis is set
     partial: bool = False  # a quick first picture; the whole scene follows
-    line: dict[str, Any] | None = None  # the sums that line.js needs
 
     def last_step(self, axes: dict[str, int]) -> int:
         return value_of(self.last, self.defaults | axes)
+
+    def reach(self, axes: dict[str, int]) -> int:
+        """The furthest step on offer: the last, or the first with a question still to answer."""
+        return min([self.last_step(axes), *(step for step, axis in self.gates.items() if not axes.get(axis))])
 
 
 def panel(caption: Markup, width: int, *content: Markup) -> Element:

@@ -5,6 +5,7 @@ import os
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -12,6 +13,8 @@ from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import anywidget
+import numpy as np
+import pandas as pd
 import traitlets
 from IPython.core.getipython import get_ipython
 
@@ -38,12 +41,28 @@ def after_cell(shell: Any, work: Callable[[], None]) -> None:
 class Option(traitlets.Any):
     """A trait that recomputes the widget. A bad value is refused, and the last good scene stays."""
 
+    def __init__(self, kind: type[list] | type[dict] | None = None) -> None:
+        """With a `kind`, the trait is a list or a dict even when empty, so that += or |= adds to it."""
+        super().__init__()
+        self.kind = kind
+
+    def get(self, widget: Any, cls: Any = None) -> Any:
+        value = super().get(widget, cls)
+        return self.kind(() if value is None else value) if self.kind else own(value)
+
     def set(self, widget: Any, value: Any) -> None:
-        if value is not self.get(widget):
+        if value is not super().get(widget):
             widget.update(**{str(self.name): value})
 
     def commit(self, widget: Any, value: Any) -> None:
         super().set(widget, value)
+
+
+def own(value: Any) -> Any:
+    """A copy of anything that could be changed in place, without the result changing too."""
+    return (
+        copy(value) if isinstance(value, list | dict | set | np.ndarray | pd.Series | pd.DataFrame) else value
+    )
 
 
 @dataclass(frozen=True)
@@ -77,7 +96,8 @@ class Widget(anywidget.AnyWidget):
 
     def __init__(self, step: int = 0, controls: Sequence[str] | None = None, **options: Any) -> None:
         # Everything that can fail comes first, so that a refused call leaves no widget behind.
-        self._options = Options(controls=controls, **options)
+        given = {"controls": controls} | options
+        self._options = Options(**{name: own(value) for name, value in given.items()})
         self.result, self.scene = self._prepare(self._options)
         self._commit(vars(self._options))
         self._show()
@@ -120,6 +140,7 @@ class Widget(anywidget.AnyWidget):
         """Change several options at once."""
         for name in changes:
             checks.one_of("An option's name", name, vars(self._options))
+        changes = {name: own(value) for name, value in changes.items()}
         options = Options(**vars(self._options) | changes)
         with self._reporting():
             self.result, self.scene = self._prepare(options)
@@ -178,9 +199,11 @@ class Widget(anywidget.AnyWidget):
             return self._nearest(proposal.value)
 
     def _nearest(self, step: Any) -> int:
-        """A step past the end is the last one, and −1 counts from the end, as in a list."""
-        step, count = checks.whole("step", step, -math.inf), self.scene.last_step(self._axes) + 1
-        return max(0, min(step + count * (step < 0), count - 1))
+        """The nearest step that the screen can show. −1 counts from the end, as in a list."""
+        step = checks.whole("step", step, -math.inf)
+        if step < 0:
+            step += self.scene.last_step(self._axes) + 1
+        return max(0, min(step, self.scene.reach(self._axes)))
 
     @traitlets.observe("_axes")
     def _follow_axes(self, _: Any) -> None:

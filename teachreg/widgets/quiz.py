@@ -35,9 +35,12 @@ class Question:
         return moves(**{self.axis: k + 1, "step": self.step + 1})
 
     def asking(self) -> Markup:
-        buttons = [button("This is my guess", data_set=self.pick)]
+        buttons = [button("This is my guess", data_set=self.pick, data_once="")]
         if self.pick is None:
-            buttons = [button(guess.text, data_set=self.commit(k)) for k, guess in enumerate(self.guesses)]
+            buttons = [
+                button(guess.text, data_set=self.commit(k), data_once="")
+                for k, guess in enumerate(self.guesses)
+            ]
         offer = by(
             self.axis,
             [el("div.bar", *buttons), el("div.muted", "You have answered. Step on to see how it went.")],

@@ -166,6 +166,41 @@ def test_a_dragged_line_is_scored_as_python_scores_it(lab, cars):
     assert slope < 0
 
 
+def test_a_dragged_line_stays_beside_the_steps(lab):
+    widget = lab.run('w = tr.FitLine("mpg ~ weight", cars); w')
+    widget.get_by_role("button", name="left end").press("Shift+ArrowUp")
+    yours = re.search("SSE = (.*);", widget.locator(".tr-narration").inner_text())[1]
+    path = widget.locator("path.tr-yours").get_attribute("d")
+    press(widget, "Next step")
+    said(widget).to_contain_text(f"Your line, through the rings, has an SSE of {yours}.")
+    said(widget).to_contain_text("Turning the baseline")
+    expect(widget.locator("path.tr-yours")).to_have_attribute("d", path)
+
+
+def test_the_keys_keep_moving_the_same_point(lab):
+    widget = lab.run('w = tr.FitLine("mpg ~ weight", cars[::20]); w')
+    scrubber(widget, "Point to move").fill("5")
+    heights = [0]
+    for _ in range(3):
+        widget.get_by_role("button", name="The point to move").press("ArrowUp")
+        lab.until(f"max([y for _, y in w.moved.values()], default=0) > {heights[-1]}", True)
+        expect(widget.get_by_role("status")).to_be_empty()
+        ((_, height),) = lab.value("w.moved").values()
+        heights.append(height)
+
+
+def test_a_double_click_answers_one_question_and_python_cannot_pass_the_next(lab):
+    widget = lab.run('w = tr.Stepwise("mpg ~ .", cars, "forward", quiz=True); w')
+    widget.locator(".tr-prompt button").nth(1).dblclick()
+    lab.until("len(w.guesses)", 1)
+    widget.locator(".tr-prompt button").first.press("Enter")
+    lab.page.keyboard.press("Enter")
+    lab.until("(len(w.guesses), w.step)", (2, 2))
+    lab.value("setattr(w, 'step', -1)")
+    expect(scrubber(widget)).to_have_value("2")
+    assert lab.value("(len(w.guesses), w.step)") == (2, 2)
+
+
 def test_a_point_moves_by_touch(lab):
     widget = lab.run('w = tr.FitLine("mpg ~ weight", cars[::20]); w')
     x, y = centre(widget.get_by_role("button", name="The point to move"))
@@ -173,7 +208,7 @@ def test_a_point_moves_by_touch(lab):
     for kind, up in [("touchStart", 0), ("touchMove", 30), ("touchMove", 90), ("touchEnd", None)]:
         points = [] if up is None else [{"x": x, "y": y - up}]
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    said(widget).to_contain_text("Moving 1 point changed the best slope")
+    said(widget).to_contain_text("With 1 point moved, the best slope is")
     press(widget, "Put the points back")
     said(widget).to_contain_text("No line has a smaller SSE")
 
