@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.stepwise import Candidate
 from ..data.checks import at_most
 from ..data.design import make_design
 from ..errors import InputTypeError
 from ..models import student
 from ..models.stepwise import Selection, Terms
 from ..player.controls import asks, button
-from ..player.markup import by, during, el
+from ..player.markup import Markup, by, during, el
 from ..player.scene import Scene, panel
 from ..player.widget import Offer, Option, Options
-from .quiz import QuizWidget, gates, prompt
+from .quiz import Question, QuizWidget, gates, prompt
 from .stepwise_panels import by_round, final_model
 from .stepwise_story import Story
+from .stepwise_table import candidates
 from .words import note
 
 MAX_TERMS = 100
@@ -36,7 +36,7 @@ class Stepwise(QuizWidget):
     """
 
     KERNEL_CONTROLS = ("choices",)
-    direction, criterion, test, choices, score = Option(), Option(), Option(), Option(), Option()
+    direction, criterion, test, choices, score = Option(), Option(), Option(), Option(list), Option()
     result: Selection
 
     def __init__(
@@ -78,8 +78,8 @@ class Stepwise(QuizWidget):
             self.choices = [names[term] for term in message["path"]]
             self.step = len(message["path"]) or self.step
 
-    def _attempt(self, result: Selection, o: Options) -> tuple[Selection | None, dict[Candidate, float], str]:
-        """The student's own selection, their score for each of our candidates, and what went wrong."""
+    def _attempt(self, result: Selection, o: Options) -> tuple[Selection | None, Selection | None, str]:
+        """The student's own selection, our path with their scores, and what went wrong."""
 
         def theirs(sse: float, sst: float, n: int, p: int) -> float:
             value = float(student.call(o.score, (), sse=sse, sst=sst, n=n, p=p))
@@ -88,13 +88,14 @@ class Stepwise(QuizWidget):
             return value
 
         if o.score is None:
-            return None, {}, ""
+            return None, None, ""
+        names = result.design.term_names
+        path = [names[made.chosen.term] for made in result.search if made.chosen.term is not None]
         try:
-            everyone = (c for made in result.search for c in (made.current, *made.candidates))
-            scores = {c: theirs(c.sse, self._terms.factor.sst, result.n, c.p) for c in everyone}
-            return self._terms.select(o.direction, o.criterion, None, (), theirs), scores, ""
+            scored = self._terms.select(o.direction, o.criterion, None, path, theirs)
+            return self._terms.select(o.direction, o.criterion, None, (), theirs), scored, ""
         except student.StudentError as error:
-            return None, {}, str(error)
+            return None, None, str(error)
 
     @property
     def yours(self) -> Selection | None:
@@ -104,11 +105,18 @@ class Stepwise(QuizWidget):
     def fault(self) -> str:
         return self._attempt(self.result, self._options)[2]
 
+    def outcome(self) -> str:
+        if any(not self._axes.get(question.axis) for question in self._questions):
+            return "a quiz on the move that each round makes"
+        return super().outcome()
+
     def draw(self, result: Selection, o: Options, offer: Offer) -> Scene:
-        yours, scores, _ = self._attempt(result, o)
-        story, choosing = Story(result, yours, scores), "choices" in offer and not o.quiz
+        yours, scored, _ = self._attempt(result, o)
+        story, choosing = Story(result, yours, scored), "choices" in offer and not o.quiz
         self._questions = [
-            story.question(k, made) for k, made in enumerate(result.search) if o.quiz and made.candidates
+            story.question(k, made)
+            for k, made in enumerate(result.search)
+            if o.quiz and made.candidates and k >= len(o.choices)  # the user has decided the earlier rounds
         ]
         last = len(result.search) + 1
         tools = [
@@ -118,15 +126,15 @@ class Stepwise(QuizWidget):
         return Scene(
             title=f"Stepwise selection ({result.direction}): {result.formula}",
             note=note(result.design) + (f"; {result.test.rows_used} to test on" if result.test else ""),
-            last=last,
+            last=_last_so_far(self._questions, last),
             narration=by("step", story.sentences()),
             panels=[
                 panel(
                     f"{story.name[0].upper()}{story.name[1:]} after {MOVES[result.direction]}",
                     580,
-                    story.table(choosing),
+                    candidates(story, choosing, o.quiz),
                 ),
-                by_round(result, yours),
+                by_round(result, yours, o.quiz),
                 *(during(last, None, part) for part in final_model(result)),
             ],
             tools=tools if choosing else (),
@@ -134,3 +142,10 @@ class Stepwise(QuizWidget):
             gates=gates(self._questions),
             pace=2400,
         )
+
+
+def _last_so_far(questions: Sequence[Question], last: Markup) -> Markup:
+    """The number of steps would tell when the search stops, so it ends one after the open question."""
+    for question in reversed(questions):
+        last = by(question.axis, [question.step + 1, last])
+    return last

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from ..data.text import fixed, num
+import numpy as np
+import pandas as pd
+
+from ..data.text import Format, fixed, num
 from ..models.linear import p_value
 from ..models.stepwise import Selection
 from ..player.chart import Chart, span
@@ -11,26 +14,38 @@ from ..player.markup import Markup, by, during, el, trail
 from ..player.scene import heads, panel, table
 
 
-def by_round(result: Selection, yours: Selection | None) -> Markup:
+def by_round(result: Selection, yours: Selection | None, quiz: bool) -> Markup:
     """R², adjusted R² and the test error after each round."""
-    rounds = result.rounds
-    x_span = (-0.3, max(len(rounds) - 1, 1) + 0.3)
+    rounds, caption = result.rounds, "The model after each round"
+    theirs = yours.rounds.your_score if yours and result.criterion == "adj_r2" else None
+    if not quiz:
+        return panel(caption, 320, *_pictures(rounds, theirs, len(rounds) - 1))
+    # Axes that held every round would tell when the search stops, and how far the scores move.
+    terms = len(result.design.term_names)
+    so_far = [_pictures(rounds.iloc[: k + 1], theirs, max(k, terms)) for k in range(len(rounds))]
+    return panel(caption, 320, *(by("step", picture) for picture in zip(*so_far, strict=True)))
+
+
+def _pictures(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -> list[Markup]:
+    x_span = (-0.3, max(last_round, 1) + 0.3)
     curves = {"R²": (rounds.r2, "baseline.dashed"), "adjusted R²": (rounds.adj_r2, "model")}
-    if yours and result.criterion == "adj_r2":
-        curves["your score"] = yours.rounds.your_score[: len(rounds)], "yours.dashed"
-    height = 165 if result.test else 250
-    pictures = [_curves(curves, x_span, "share explained", height)]
-    if result.test:
-        pictures.append(_curves({"test RMSE": (rounds.test_rmse, "error")}, x_span, "test error", height))
-    return panel("The model after each round", 320, *pictures)
+    if theirs is not None:
+        curves["your score"] = theirs.iloc[: len(rounds)], "yours.dashed"
+    if "test_rmse" not in rounds:
+        return [_curves(curves, x_span, "share explained", 250, fixed)]
+    return [
+        _curves(curves, x_span, "share explained", 165, fixed),
+        _curves({"test RMSE": (rounds.test_rmse, "error")}, x_span, "test error", 165, num),
+    ]
 
 
 def _curves(
-    curves: dict[str, tuple[Any, str]], x_span: tuple[float, float], name: str, height: int
+    curves: dict[str, tuple[Any, str]], x_span: tuple[float, float], name: str, height: int, write: Format
 ) -> Markup:
+    values = np.concatenate([y for y, _ in curves.values()])
     chart = Chart(
         x_span,
-        span(*(y for y, _ in curves.values()), pad=0.12),
+        span(values, pad=0.12) if values.any() else (-0.12, 1),
         "round",
         name,
         320,
@@ -46,7 +61,7 @@ def _curves(
     marks = []
     for i, (text, (y, look)) in enumerate(curves.items()):
         points, colour = chart.points(range(len(y)), y), look.split(".")[0]
-        reading = by("step", (num(value) if text == "test RMSE" else fixed(value) for value in y))
+        reading = by("step", map(write, y))
         tag = el(
             f"g.{colour}",
             label(text, 0, -2, "small", "start"),
@@ -68,21 +83,23 @@ def _curves(
 
 
 def final_model(result: Selection) -> list[Markup]:
-    rows = [
-        el(
-            "tr",
-            el("th", shortened(name, 240), scope="row", title=name),
-            el("td.model.strong", num(row.estimate)),
-            *(el("td", text) for text in (num(row.std_error), num(row.t), p_value(row.p))),
+    model, rows = result.model, []
+    exact = result.is_exact(result.search[-1].current)
+    for name, row in model.summary().coefficients.iterrows():
+        tests = ["–"] * 3 if exact else [num(row.std_error), num(row.t), p_value(row.p)]
+        heading = el("th", shortened(name, 240), scope="row", title=name)
+        rows.append(
+            el("tr", heading, el("td.model.strong", num(row.estimate)), *(el("td", t) for t in tests))
         )
-        for name, row in result.model.summary().coefficients.iterrows()
-    ]
-    warning = el("p", "The same rows chose these features, so the p-values look better than they should.")
-    model, head = result.model, heads("term", "coefficient", "std. error", "t", "p")
-    fit = el(
-        "p", f"R² is {fixed(model.r2)}, and RMSE is {num(model.rmse)} on the rows that it was fitted to."
-    )
+    if exact:
+        warning = "The fit is exact, so there are no residuals from which to work out t and p."
+    elif result.selected:
+        warning = "The same rows chose these features, so the p-values look better than they should."
+    else:
+        warning = "With no features, the model guesses the mean for every row."
+    fit = f"R² is {fixed(model.r2)}, and RMSE is {num(model.rmse)} on the rows that it was fitted to."
+    head = heads("term", "coefficient", "std. error", "t", "p")
     return [
         panel("The final model", 580, table("Coefficients", head, rows, "wide")),
-        panel("How to read it", 320, fit, warning),
+        panel("How to read it", 320, el("p", fit), el("p", warning)),
     ]
