@@ -116,7 +116,7 @@ def plot(result: Validation) -> Markup:
     for j, name in enumerate(result.scores):
         colour, x, y = f"c{j}", chart.x.end + 12, heights[j]
         draw = _many_scores if k > MANY else _few_scores
-        overall = f"{_overall(result)} {written(means[j])}"
+        overall = f"{_overall(result)} {written(result, means)[j]}"
         marks += [
             *draw(chart, values[:, j], 1.06 * top, j),
             during(k + 1, None, chart.level(levels[j], f"thin.{colour}") if means[j] == levels[j] else None),
@@ -198,13 +198,14 @@ def _page(result: Validation, folds: range) -> Markup:
     values, last = result.scores.to_numpy(), len(result.scores) + 1
     columns = {i + 1: values[i] for i in folds} | {last: result.mean.to_numpy()}
     leaders = {step: result.leaders(column).tolist() for step, column in columns.items()}
+    texts = {step: written(result, column) for step, column in columns.items()}
     rows = []
     for j, name in enumerate(result.scores):
         cells = []
         for step, column in columns.items():
             cell = el(
                 "td.appear.chosen" if len(column) > 1 and leaders[step] == [j] else "td.appear",
-                written(column[j]),
+                texts[step][j],
                 data_link=f"fold{step}",
                 data_follow=during(step, step + 1, "") if j == 0 else None,
             )

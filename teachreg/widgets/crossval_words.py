@@ -9,11 +9,25 @@ from ..data.text import count, fixed, num, series
 from ..models.crossval import Validation
 from ..player.lettering import brief
 
+MOST_EXTRA_DIGITS = 10  # scores that agree further than this are a tie
 
-def written(score: float) -> str:
+
+def _written(score: float, digits: int) -> str:
     if math.isnan(score):
         return "–"
-    return fixed(score) if score == 0 or 0.001 <= score < 100 else num(score)
+    return fixed(score, digits) if score == 0 or 0.001 <= score < 100 else num(score, digits)
+
+
+def written(result: Validation, scores: np.ndarray) -> list[str]:
+    """The models' scores on the same rows. One looks equal to the best only if it ties with it."""
+    leaders = result.leaders(scores)
+    if len(leaders):
+        scores = np.where(np.isin(np.arange(len(scores)), leaders), scores[leaders[0]], scores)
+    for digits in range(4, 5 + MOST_EXTRA_DIGITS):
+        texts = [_written(score, digits) for score in scores]
+        if not len(leaders) or texts.count(texts[leaders[0]]) == len(leaders):
+            break
+    return texts
 
 
 def sentences(result: Validation) -> list[str]:
@@ -32,7 +46,7 @@ def sentences(result: Validation) -> list[str]:
         else:
             words.append(
                 f"Fitted to the {trained} and tested on {count(sizes[k], 'row')}, the {result.metric} is "
-                f"{_listing(scores)}."
+                f"{_listing(result, scores)}."
             )
         if unseen[k]:
             words.append(f"An average category stands in for a new one in {count(unseen[k], 'row')}.")
@@ -40,15 +54,18 @@ def sentences(result: Validation) -> list[str]:
     return [*said, _closing(result)]
 
 
-def _listing(scores: pd.Series) -> str:
-    return series((f"{written(value)} for {brief(str(name))}" for name, value in scores.items()), 8)
+def _listing(result: Validation, scores: pd.Series) -> str:
+    pairs = zip(written(result, scores.to_numpy()), scores.index, strict=True)
+    return series((f"{text} for {brief(str(name))}" for text, name in pairs), 8)
 
 
 def _opening(result: Validation) -> str:
     dealt, rows = result.dealt, count(result.n, "row")
     least, most, k = dealt.sizes.min(), dealt.sizes.max(), len(dealt.labels)
     size = count(most, "row") if least == most else f"{least:,} to {most:,} rows"
-    if dealt.kind == "each row":
+    if dealt.kind == "each row" and dealt.order == "time":
+        how = f"Each of the {rows} is a fold of its own, to be predicted from the rows before it."
+    elif dealt.kind == "each row":
         how = f"Each of the {rows} is a fold of its own: this is leave-one-out."
     elif dealt.kind == "each group":
         how = f"The {rows} belong to {k:,} groups of {size}, and each group is a fold of its own."
@@ -67,9 +84,9 @@ def _opening(result: Validation) -> str:
 
 def _closing(result: Validation) -> str:
     if result.scoring.by_fold:
-        overall = f"The mean {result.metric} is {_listing(result.mean)}."
+        overall = f"The mean {result.metric} is {_listing(result, result.mean)}."
     else:
-        overall = f"Over all the held-out rows, the {result.metric} is {_listing(result.mean)}."
+        overall = f"Over all the held-out rows, the {result.metric} is {_listing(result, result.mean)}."
     return f"{overall} {_verdict(result)}" if len(result.mean) > 1 else overall
 
 
@@ -81,7 +98,7 @@ def _verdict(result: Validation) -> str:
     best, rival = leaders[0], wins.argmax()
     lead = f"{names[best]} is highest" if result.scoring.higher_is_better else f"{names[best]} is lowest"
     folds = count(len(result.scores), "fold")
-    if wins[rival] == 0:
+    if wins[rival] == 0 or len(result.scores) == 1:
         return f"So {lead}."
     if wins[rival] > wins[best]:
         return f"So {lead}, but {names[rival]} wins more often: {wins[rival]:,} of the {folds}."
