@@ -1,21 +1,17 @@
 """Ensemble: first how much one tree changes with its sample, then many trees combined."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from ..algorithms.scores import rmse
 from ..data import checks
 from ..data.design import make_design
-from ..data.text import count, num
+from ..data.text import count
 from ..models.ensembles import METHODS, Trees, fit_ensemble
-from ..player.lettering import brief
 from ..player.markup import by
 from ..player.scene import Scene
 from ..player.widget import Offer, Option, Options, Widget
-from .ensemble_panels import ALONE, DRAWN, ERRORS, View, errors
+from .ensemble_panels import ALONE, DRAWN, View, errors
+from .ensemble_words import sentences
 from .words import note
 
 MAX_TREES = 500
@@ -62,7 +58,7 @@ class Ensemble(Widget):
 
     def draw(self, result: Trees, o: Options, offer: Offer) -> Scene:
         # Boosting's small trees are not meant to stand alone, so it is compared with full-grown ones.
-        minsplit, maxdepth = (None, 30) if result.rate else (result.rules.minsplit, result.rules.maxdepth)
+        minsplit, maxdepth = (None, 30) if result.rate else (o.minsplit, result.rules.maxdepth)
         alone = fit_ensemble(result.train, "bagging", ALONE, o.seed + 1, minsplit, maxdepth, None)
         view, held = View(result, alone), f"; {count(result.test.n, 'row')} to test on" if result.test else ""
         return Scene(
@@ -73,53 +69,3 @@ class Ensemble(Widget):
             panels=[view.one_tree(), view.combined(), errors(result, alone)],
             pace=by("step", [2000, 350], [0, ALONE + 4]),
         )
-
-
-def sentences(result: Trees, alone: Trees) -> list[str]:
-    n, target = result.train.n, brief(result.design.target.name)
-    guesses = list(alone.each(result.train))
-    unseen = int((alone.members[0].drawn == 0).sum())
-    said = [
-        (
-            f"First, one tree alone, grown on {n:,} rows drawn with replacement: some come twice or more, "
-            f"and {unseen:,} never."
-        )
-    ]
-    said += [
-        (
-            "Another sample of the same data grows a different tree: "
-            f"its {target} is typically {num(rmse(a, b), 3)} away from the last tree's."
-        )
-        for a, b in pairwise(guesses)
-    ]
-    name = next(name for name in ("oob_rmse", "test_rmse", "train_rmse") if name in result.errors)
-    error, features = result.errors[name].tolist(), len(result.design.features)
-    for k, now in enumerate(error):
-        does = "grows on its own sample and joins the average"
-        if result.rate is not None:
-            does = f"is fitted to the residuals so far, and {num(result.rate)} of it is added"
-        elif result.mtry and result.mtry < features:
-            does = (
-                f"grows on its own sample, offered {result.mtry} of the {features} features at each split, "
-                "and joins the average"
-            )
-        effect = f"the {ERRORS[name][0]} RMSE is {num(now)}"
-        if np.isnan(now):
-            effect = "no row is out of bag yet"
-        elif k and not np.isnan(error[k - 1]) and num(now) != num(error[k - 1]):
-            effect = (
-                f"the {ERRORS[name][0]} RMSE {'falls' if now < error[k - 1] else 'rises'} from "
-                f"{num(error[k - 1])} to {num(now)}"
-            )
-        opening = (
-            "Now the ensemble. " if result.rate is None else "Now boosting, which starts from the mean. "
-        )
-        said.append(f"{opening * (k == 0)}Tree {k + 1} {does}; {effect}.")
-    if len(error) > 1 and not np.isnan(error).any():
-        lowest = int(np.argmin(error))
-        story = f"with one tree it was {num(error[0])}"
-        if result.rate is not None and error[lowest] < 0.99 * error[-1]:
-            story = f"it was lowest, {num(error[lowest])}, at tree {lowest + 1}"
-        ending = f"the {ERRORS[name][0]} RMSE ends at {num(error[-1])}"
-        said[-1] = f"Tree {len(error)} is the last, and {ending}; {story}."
-    return said

@@ -122,22 +122,17 @@ class View:
         votes = (member.drawn[self.rows] == 0 for member in result.members) if unseen else None
         together = during(ALONE, None, self.prediction(chart, result.so_far(self.probe, votes), ALONE))
         captions = ["One tree alone", *(f"{k} single trees, overlaid" for k in range(2, ALONE + 1))]
-        captions += [
-            f"{count(k, 'tree')} combined{', out of bag' * unseen}" for k in range(1, len(result.members) + 1)
-        ]
+        for k in range(1, len(result.members) + 1):
+            trees = count(k, "tree")
+            captions.append(f"{trees} combined, out of bag" if unseen else f"{trees} combined")
         return chart.panel(
             by("step", captions), chart.inside(self.reference(), el("g", *singles, opacity=0.7), together)
         )
 
 
 def errors(result: Trees, alone: Trees) -> Markup:
-    table, y = result.errors, result.train.y
-    missed = [
-        (y - guess)[member.drawn == 0]
-        for member, guess in zip(alone.members, alone.each(result.train), strict=True)
-    ]
-    single = float(np.sqrt(np.mean(np.concatenate(missed) ** 2))) if any(map(len, missed)) else float(y.std())
-    top = 1.4 * max(single, table.max().max()) or 1
+    table, single = result.errors, alone.single_tree_rmse()
+    top = 1.4 * float(np.fmax(single, table.max().max())) or 1
     chart = Chart((0, max(len(table), 2)), (0, top), "trees", "RMSE", counts=True)
     curves, keys, left = [], [], chart.x.end - 170
     for k, name in enumerate(table):
@@ -150,13 +145,8 @@ def errors(result: Trees, alone: Trees) -> Markup:
         keys.append(el(f"text.small.halo.{colour}", f"{key} {words}", reading, x=left, y=32 + 12 * k))
     unit = chart.x(1) - chart.x(0)
     reach = during(ALONE, None, stride(unit, ALONE - 1), 0)
-    alone_label = label(
-        f"- - one tree, on unseen rows {num(single, 3)}", left, 20, "small.halo.baseline", "start"
-    )
-    return chart.panel(
-        "Error as trees are added",
-        chart.level(single),
-        chart.inside(*curves, until=reach),
-        alone_label,
-        *keys,
-    )
+    marks = [chart.inside(*curves, until=reach), *keys]
+    if not np.isnan(single):
+        words = f"- - one tree, on unseen rows {num(single, 3)}"
+        marks = [chart.level(single), *marks, label(words, left, 20, "small.halo.baseline", "start")]
+    return chart.panel("Error as trees are added", *marks)
