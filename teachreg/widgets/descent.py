@@ -20,6 +20,7 @@ from ..player.controls import slider, switch
 from ..player.markup import Markup, by, during, el, position
 from ..player.scene import Scene, panel
 from ..player.widget import Offer, Option, Options
+from . import descent_rule
 from . import descent_words as words
 from .descent_panels import Contours, CostCurve, DataLine, Paths, Predictions, Run
 from .quiz import QuizWidget, gates, prompt
@@ -132,7 +133,7 @@ class GradientDescent(QuizWidget):
         )
         modes = [0, 1] if switching and offer.whole else [scaled]
         stops = range(len(self._ladder[0])) if sliding and offer.whole else [stop]
-        self._questions = words.questions(result) if o.quiz else []
+        self._questions = descent_rule.questions(result) if o.quiz else []
 
         def run(mode: int, k: int) -> Run:
             options = Options(**vars(o) | self._at(o, mode, k))
@@ -156,7 +157,9 @@ class GradientDescent(QuizWidget):
         ]
         panels += [
             panel(
-                "The next step: θ ← θ − α × ∂J/∂θ", 500, each(lambda run: words.rule(run, self._questions))
+                "The next step: θ ← θ − α × ∂J/∂θ",
+                500,
+                each(lambda run: descent_rule.rule(run.right, self._questions)),
             ),
             panel(
                 "The cost surface",
@@ -164,10 +167,13 @@ class GradientDescent(QuizWidget):
                 by("scaled", (words.ground(row[0].right, bool(plane)) for row in runs)),
             ),
         ]
+        last = each(lambda run: run.last_step)
+        if self._questions:  # "step 0 of 1" would tell that the first step lands on the minimum
+            last = by(self._questions[-1].axis, [o.steps, last])
         return Scene(
             title=f"Gradient descent: {design.formula.text}",
             note=note(design, views[0].DRAWN),
-            last=each(lambda run: len(run.right.path.cost) - 1),
+            last=last,
             narration=el(
                 "span", during(1, None, el("span", "Step ", position("step"), ": ")), each(words.narration)
             ),
@@ -185,7 +191,9 @@ class GradientDescent(QuizWidget):
 
     def _slider(self) -> Markup:
         def limit(stops: list[float], surface: Surface) -> Markup:
-            place = min(max((bisect_left(stops, surface.limit) - 0.5) / (len(stops) - 1), 0), 1)
+            on_stop = np.flatnonzero(np.isclose(stops, surface.limit, 1e-9, 0))
+            stop = on_stop[0] if on_stop.size else bisect_left(stops, surface.limit) - 0.5
+            place = min(max(stop / (len(stops) - 1), 0), 1)
             words = el("span", f"limit {num(surface.limit, 3)}")
             return el("span.limit", words, style=f"left: calc(8px + (100% - 16px) * {place:.3f})")
 

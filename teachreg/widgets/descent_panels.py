@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from ..data.text import num
 from ..models.descent import Descent
 from ..player.chart import Chart, span, thin
-from ..player.lettering import label, spread
+from ..player.lettering import label, spread, width_of
 from ..player.markup import Markup, by, cloud, during, el, packed, stride, trail
 from ..player.widget import Offer
 from .quiz import Question
@@ -18,6 +17,7 @@ from .words import theta
 
 FOOTPRINTS = 16  # the first steps each leave a dot, which shows how long they were
 ARROW = "M7 0H29M23 -4.5L30 0L23 4.5"
+POINTER = "M7 0L-6 -6.5L-3 0L-6 6.5z"  # at the edge of the map, towards what has left it
 
 
 @dataclass(frozen=True)
@@ -26,18 +26,24 @@ class Run:
     yours: Descent | None  # with the student's gradient
     preview: bool  # show faintly where the run will go
 
-    @cached_property
+    @property
+    def last_step(self) -> int:
+        """Nothing moves after this step."""
+        return max(self.right.last_step, self.yours.last_step if self.yours else 0)
+
+    @property
     def end(self) -> int:
-        """Nothing visible changes after this many steps."""
-        converged = self.right.converged_at
-        return len(self.right.path.cost) if converged is None else converged + 1
+        """How many positions the right path has."""
+        return self.right.last_step + 1
 
     @property
     def paths(self) -> list[tuple[np.ndarray, np.ndarray, str]]:
         """θ, J and the colour, for the right path and then the student's."""
-        right, yours = self.right.path, self.yours and self.yours.path
-        both = [(right.theta[: self.end], right.cost[: self.end], "model")]
-        return both + ([(yours.theta, yours.cost, "yours.dashed")] if yours and len(yours.cost) else [])
+        return [
+            (run.path.theta[: run.last_step + 1], run.path.cost[: run.last_step + 1], colour)
+            for run, colour in [(self.right, "model"), (self.yours, "yours.dashed")]
+            if run and len(run.path.cost)
+        ]
 
 
 def vertices(n: int) -> np.ndarray:
@@ -109,7 +115,9 @@ class DataLine(View):
             )
             if colour == "model":
                 side = (heights.min(axis=1) > chart.y.start) + 2 * (heights.max(axis=1) < chart.y.end)
-                away = words_by_step(["", "↓ the line is far below", "↑ the line is far above"], side)
+                away = words_by_step(
+                    ["", "↓ the line is below the chart", "↑ the line is above the chart"], side
+                )
                 lines.append(label(away, chart.x.start + 6, chart.y.start - 8, "halo.model", "start"))
         return el("g", *lines)
 
@@ -153,7 +161,44 @@ class Contours(View):
             key,
             minimum,
             start,
-            chart.inside(self.each(), *map(self.guess, self.questions)),
+            chart.inside(self.each()),
+            *map(self.guess, self.questions),
+        )
+
+    def on_map(self, thetas: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The pixels of each θ, whether it is off the map, and its bearing from the minimum in degrees.
+
+        One that is off the map is put where the way to it from the minimum meets the edge.
+        """
+        x, y, best = self.chart.x, self.chart.y, self.surface.minimum
+        centre = np.array([x(best[0]), y(best[1])])
+        away = (thetas - best) * [(s.end - s.start) / (s.high - s.low) for s in (x, y)]
+        room = np.where(away > 0, [x.end, y.start] - centre, centre - [x.start, y.end])
+        off = (np.abs(away) > room).any(axis=1)
+        too_far = (np.abs(away) / np.maximum(room - 9, 1)).max(axis=1)  # 9 pixels leave room for the pointer
+        pixels = centre + away / np.where(off, too_far, 1)[:, None]
+        return pixels, off, np.degrees(np.arctan2(away[:, 1], away[:, 0]))
+
+    def pointer(self, thetas: np.ndarray, colour: str) -> Markup:
+        """At the steps where θ has left the map, a marker at its edge."""
+        pixels, off, bearings = self.on_map(thetas)
+        if not off.any():
+            return None
+        words, height = ("θ is off the map", 22) if colour == "model" else ("your θ is off the map", 36)
+        places = [
+            f"translate({x:.1f} {y:.1f}) rotate({bearing:.0f})" if gone else None
+            for (x, y), gone, bearing in zip(pixels.tolist(), off.tolist(), bearings.tolist(), strict=True)
+        ]
+        return el(
+            f"g.{colour}",
+            el("path.mark", d=words_by_step(["", POINTER], off.astype(int)), transform=by("step", places)),
+            label(
+                words_by_step(["", words], off.astype(int)),
+                self.chart.x.start + 5,
+                height,
+                "small.halo",
+                "start",
+            ),
         )
 
     def marks(self, run: Run) -> Markup:
@@ -183,18 +228,22 @@ class Contours(View):
             marks.append(
                 el(f"g.{colour.split('.')[0]}", arrow, el("circle.mark", r=5), transform=by("step", places))
             )
+            marks.append(self.pointer(thetas, colour.split(".")[0]))
         return el("g", *marks, pointer_events="none")
 
     def guess(self, question: Question) -> Markup:
-        places = self.chart.places(*np.array([guess.place for guess in question.guesses]).T)
-        mark = el(
-            "g.yours", el("path.fill", d="M0 -6L6 0L0 6L-6 0z"), label("your guess", 0, -11, "small.halo")
-        )
-        return during(
-            question.step + 1,
-            question.step + 2,
-            by(question.axis, [None, *(el("g", mark, transform=p) for p in places)]),
-        )
+        marks, chart = [], self.chart
+        places = self.on_map(np.array([guess.place for guess in question.guesses]))
+        for (x, y), off, bearing in zip(*places, strict=True):
+            shape, words, turn = "M0 -6L6 0L0 6L-6 0z", "your guess", 0
+            if off:
+                shape, words, turn = POINTER, "your guess, off the map", bearing
+            half = width_of(words, 10.5) / 2 + 3
+            across = float(np.clip(x, chart.x.start + half, chart.x.end - half))
+            mark = el("path.fill", d=shape, transform=f"translate({x:.1f} {y:.1f}) rotate({turn:.0f})")
+            height = y - 11 if y > chart.y.end + 48 else max(y + 19, chart.y.end + 40)  # below the map's keys
+            marks.append(el("g.yours", mark, label(words, across, float(height), "small.halo")))
+        return during(question.step + 1, question.step + 2, by(question.axis, [None, *marks]))
 
 
 class CostCurve(View):
@@ -248,7 +297,7 @@ class Predictions(View):
                 at.append(k)
         chart = self.chart
         lost = ((heights < chart.y.end) | (heights > chart.y.start)).mean(axis=1) > 0.8
-        warning = words_by_step(["", "the predictions are off the chart"], lost.astype(int))
+        warning = words_by_step(["", "most predictions are off the chart"], lost.astype(int))
         return el(
             "g",
             el("path.dots.model", d=cloud(chart.x(self.y), by("step", packed(heights[at]), at))),

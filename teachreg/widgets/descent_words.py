@@ -1,210 +1,186 @@
-"""What gradient descent says: its sentence for each step, the update rule, and its quiz."""
+"""What gradient descent says: its sentence for each step, and what it says of the cost surface."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..data.text import count, num
-from ..models.descent import Descent
-from ..player.lettering import brief, shortened
+from ..data.text import count, decimals_for, num
+from ..models.descent import RAVINE, Descent, Surface
+from ..models.result import denoise
+from ..player.lettering import brief
 from ..player.markup import Markup, by, el
-from ..player.scene import heads, table
 from .descent_panels import Run
-from .quiz import Guess, Question
-from .words import theta
+from .descent_rule import vector
+from .digits import USUAL
 
-RULE_ROWS, QUESTIONS = 3, 3
-
-
-def vector(values: np.ndarray) -> str:
-    return f"({', '.join(map(num, values[:RULE_ROWS].tolist()))}{', …' * (len(values) > RULE_ROWS)})"
+BATCH_STEPS = {
+    "bounces": "α is at the limit, so θ leaps across to the same height on the far side, and {change}.",
+    "rises": "α is above the limit, so θ lands higher up the far side of the valley, and {change}.",
+    "overshoots": "θ jumps across the valley but lands lower, so {change}.",
+    "creeps": "θ creeps along the ravine's floor, which is almost flat, and {change}.",
+    "crawls": "α is so small that θ hardly moves, and {change}.",
+    "falls": "θ moves downhill, against the gradient, and {change}.",
+}
 
 
 def narration(run: Run) -> Markup:
     right = run.right
-    said = list(_sentences(right, run.end))
-    if right.status == "diverged":
-        cause = (
-            f"α = {num(right.alpha)} is above the limit of {num(right.limit, 3)}, "
-            "so every step overshoots by more than the last"
-        )
-        if right.alpha < right.limit:
-            cause = f"α = {num(right.alpha)} is too large for batches this small"
-        said[-1] = f"descent has diverged, with J at {num(right.path.cost[-1])}: {cause}."
-        said[0] = said[0][0].upper() + said[0][1:]
-    elif right.status == "running":
-        said[-1] = (
-            f"the steps have run out with J at {num(right.path.cost[-1], 5)}, "
-            f"{num(max(right.path.cost[-1] - right.least_cost, 0), 2)} above its minimum."
-        )
+    said = [_start(right), *_steps(right)]
+    if right.last_step:
+        said[-1] = _ending(right)
+    if run.last_step > right.last_step:
+        said.append(_ended(right))
     if run.yours is None:
         return by("step", said)
     return el("span", by("step", said), el("span.yours", " ", by("step", _comparison(right, run.yours))))
 
 
-def _sentences(run: Descent, end: int) -> Iterator[str]:
-    path, least, batch = run.path, run.least_cost, run.batch_size == run.n
-    costs = path.cost[:end].tolist()
-    J, minimum = [num(cost, 5) for cost in costs], num(least, 5)
-    back = (
-        (path.slope[1:end] * path.slope[: end - 1]).sum(axis=1) < 0
-    ).tolist()  # the gradient has turned round
+def _start(run: Descent) -> str:
+    start, J, least = vector(run.path.theta[0]), num(run.costs[0], 5), num(run.least_cost, 5)
+    if run.converged_at == 0:
+        return f"Descent starts at θ = {start}, where the cost J is {J}. That is the minimum already."
+    if run.last_step == 0:
+        return (
+            f"Descent starts at θ = {start}, where the cost J is {J}. Its first step is too large to compute."
+        )
+    return f"Descent starts at θ = {start}, where the cost J is {J}; the least that it can be is {least}."
+
+
+def _steps(run: Descent) -> Iterator[str]:
+    J, batch = [num(cost, 5) for cost in run.costs[: run.last_step + 1].tolist()], run.batch_size == run.n
     rows = "one row" if run.batch_size == 1 else f"{run.batch_size:,} rows"
-    yield (
-        f"Descent starts at θ = {vector(path.theta[0])}, where the cost J is {J[0]}; "
-        f"the least that it can be is {minimum}."
-    )
-    for k in range(1, end):
-        change = f"from {J[k - 1]} to {J[k]}"
-        if k == run.converged_at:
-            yield f"θ has converged. The gradient is all but zero, so J stays at its minimum of {minimum}."
-        elif not batch:
-            yield (
-                f"θ follows the gradient of {rows} only, "
-                f"and J on all rows {'rises' if costs[k] > costs[k - 1] else 'falls'} {change}."
-            )
-        elif costs[k] > costs[k - 1] and run.alpha > run.limit:
-            yield (
-                "α is above the limit, so θ lands higher up the far side of the valley, "
-                f"and J rises {change}."
-            )
-        elif J[k] == J[k - 1] and costs[k] > 1.01 * least and run.alpha > 0.01 * run.limit:
-            yield f"θ is stuck on the ravine's floor, which is so flat that J barely moves from {J[k]}."
-        elif J[k] == J[k - 1]:
-            yield f"J barely moves from {J[k]}, and is {num(max(costs[k] - least, 0), 2)} above its minimum."
-        elif back[k - 1]:
-            yield f"θ jumps across the valley but lands lower, so J falls {change}."
-        elif costs[k] - least > 0.99 * (costs[k - 1] - least):
-            yield (
-                f"{'α is so small' if run.alpha < 0.01 * run.limit else 'the valley floor is so flat'} that "
-                f"J only creeps {change}."
-            )
+    for (kind, change), before, after in zip(run.moves, J, J[1:], strict=False):
+        words = _change(before, after, 0 if kind == "bounces" else change)
+        if not batch:
+            yield f"θ follows the gradient of {rows} only. On all rows, {words}."
+        elif kind == "bounces" and not run.at_limit:
+            yield f"θ leaps across to the same height on the far side, and {words}."
         else:
-            yield f"θ moves downhill, against the gradient, and J falls {change}."
+            yield BATCH_STEPS[kind].format(change=words)
 
 
-def _comparison(right: Descent, yours: Descent) -> Iterator[str]:
+def _change(before: str, after: str, change: float) -> str:
+    if change == 0:
+        return f"J stays at {after}"
+    if before == after and change > 0:
+        return f"J rises by only {num(change, 2)}, to {after}"
+    if before == after:
+        return f"J falls by only {num(-change, 2)}, to {after}"
+    if change > 0:
+        return f"J rises from {before} to {after}"
+    return f"J falls from {before} to {after}"
+
+
+def _ending(run: Descent) -> str:
+    J, least = num(run.costs[run.last_step], 5), num(run.least_cost, 5)
+    (alpha, limit), batch = run.alpha_and_limit, run.batch_size == run.n
+    if run.status == "converged" and least == J:
+        return f"θ has converged. J has reached its minimum of {least}, so more steps would gain nothing."
+    if run.status == "converged":
+        return f"θ has converged. J is {J}, so close to its minimum of {least} that we can stop."
+    if run.status == "diverged" and run.above_limit:
+        return (
+            f"descent has diverged, with J at {J}: α = {alpha} is above the limit of {limit}, "
+            "so θ overshoots further and further."
+        )
+    if run.status == "diverged":
+        return f"descent has diverged, with J at {J}: α = {alpha} is too large for batches this small."
+    gap = num(float(run.surface.height(run.path.theta[-1])), 2)
+    said = f"the steps have run out with J at {J}, {gap} above its minimum."
+    if batch and run.at_limit:
+        return f"{said} α is exactly at the limit, where an overshoot never dies away."
+    if batch and run.above_limit:
+        return f"{said} α is above the limit, where an overshoot grows at every step."
+    return said
+
+
+def _ended(run: Descent) -> str:
+    """For the steps that the student's gradient takes after the right one has finished."""
+    if run.status == "converged":
+        J = num(run.costs[run.last_step], 5)
+        return f"the right gradient converged at step {run.last_step}, with J at {J}."
+    return f"the right gradient diverged at step {run.last_step}."
+
+
+def _comparison(right: Descent, yours: Descent) -> list[str]:
     """How the student's gradient differs at the start, and what that does to J."""
     if not len(yours.path.cost) or not np.isfinite(yours.path.slope[0]).all():
-        yield "Your gradient is not a finite number there."
-        return
-    both = min(len(right.path.cost), len(yours.path.cost))
-    if np.allclose(
-        yours.path.theta[:both], right.path.theta[:both], 1e-6, 1e-9 * np.abs(right.path.theta[:both]).max()
-    ):
-        yield "Your gradient follows the same path."
-        return
-    ours, theirs = right.path.slope[0], yours.path.slope[0]
-    ratio = theirs @ ours / (ours @ ours or 1)
-    hint = ""
-    if np.allclose(theirs, ratio * ours, atol=1e-9 * np.abs(theirs).max()):
-        known = {
-            -1: "check the sign",
-            right.batch_size: "divide by m",
-            2: "the ½ in J cancels the 2",
-            0.5: "the ½ cancels",
-        }
-        hint = next((f": {words}" for k, words in known.items() if np.isclose(ratio, k)), "")
-        hint = f", which is {num(ratio)} times the right one{hint}" * (not np.isclose(ratio, 1))
-    yield f"Your gradient there is {vector(theirs)}{hint or ', and the right one is ' + vector(ours)}."
-    yield from (f"Your gradient gives J = {num(cost, 5)}." for cost in yours.path.cost[1:].tolist())
-    if yours.path.blew_up:
-        yield f"Yours diverged at step {len(yours.path.cost) - 1}{hint.replace(', which is', ', being')}."
+        return ["Your gradient is not a finite number at the start."]
+    both, noise = min(len(right.path.cost), len(yours.path.cost)), right.surface.noise
+    ours, theirs = right.path.slope[:both], yours.path.slope[:both]
+    agree = (np.abs(theirs - ours) <= 1e-6 * np.abs(ours).max(axis=0) + 1e-10 * noise).all(axis=1)
+    if agree.all():
+        return ["Your gradient follows the same path."]
+    first = "Your gradient is right there, but not at every later θ."
+    if not (np.abs(theirs[0] - ours[0]) <= 1e-6 * np.abs(ours[0]) + 1e-10 * noise).all():
+        first = _mistake(denoise(theirs[0], noise), denoise(ours[0], noise), right.batch_size)
+    last = yours.last_step
+    said = [first, *(f"Your gradient gives J = {num(J, 5)}." for J in yours.costs[1 : last + 1].tolist())]
+    if not np.isfinite(yours.path.slope[last]).all():
+        said[-1] = f"Your gradient is not a finite number at step {last}."
+    elif last and yours.status != "running":
+        J = num(yours.costs[last], 5)
+        if yours.status == "converged":
+            said[-1] = f"Yours converged at step {last}, with J at {J}."
+        else:
+            said[-1] = f"Yours diverged at step {last}, with J at {J}."
+    elif yours.status != "running":
+        said.append("Yours takes no step.")
+    return said
 
 
-def rule(run: Run, questions: Sequence[Question]) -> Markup:
-    path, alpha, names = run.right.path, run.right.alpha, run.right.design.names
-    rows = []
-    for j, name in enumerate(names[:RULE_ROWS]):
-        now, slope = path.theta[: run.end, j], path.slope[: run.end, j]
-        written = [*map(num, now.tolist()), num(float(now[-1]) - alpha * float(slope[-1]))]
-        slopes = list(map(num, slope.tolist()))
-        if run.right.converged_at is not None:
-            slopes[-1], written[-1] = "≈ 0", written[-2]
-        after = [
-            by(questions[k].axis, ["?", text]) if k < len(questions) else text
-            for k, text in enumerate(written[1:])
-        ]
-        cells = [
-            el("td", by("step", written[:-1])),
-            el("td", f"− {num(alpha)} ×"),
-            el("td.error", by("step", slopes)),
-        ]
-        name = f"{theta(j)} {shortened(name.strip('()').lower() if name == '(Intercept)' else name, 110)}"
-        rows.append(
-            el(
-                "tr",
-                el("th", name, scope="row"),
-                *cells,
-                el("td.model.strong", "= ", by("step", after)),
-                data_link=theta(j),
-            )
-        )
-    first = f"{RULE_ROWS} of {len(names)}" if len(names) > RULE_ROWS else "parameter"
-    return table("The update rule", heads(first, "θ now", "− α ×", "∂J/∂θ", "θ next"), rows, "even")
+def _mistake(theirs: np.ndarray, ours: np.ndarray, m: int) -> str:
+    largest = np.abs(ours).argmax()
+    ratio = theirs[largest] / ours[largest] if ours[largest] else 0
+    if not (ratio and np.allclose(theirs, ratio * ours, 1e-6, 0)):
+        return f"Your gradient there is {vector(theirs)}, and the right one is {vector(ours)}."
+    known = [
+        (-1, "check the sign"),
+        (m, "divide by m"),
+        (2, "the ½ in J cancels the 2"),
+        (0.5, "the 2 from the square cancels the ½"),
+    ]
+    hints = [hint for factor, hint in known if np.isclose(ratio, factor)]
+    said = f"Your gradient there is {vector(theirs)}, which is {num(ratio, 6)} times the right one"
+    return f"{said}: {hints[0]}." if len(hints) == 1 else f"{said}."  # with m = 2, two mistakes look alike
 
 
 def ground(run: Descent, plane: bool) -> Markup:
-    surface = run.surface
-    curvatures = surface.curvatures[surface.curvatures > 1e-28 * surface.curvatures[0]]
-    longer = np.sqrt(curvatures[0] / curvatures[-1])
-    shape = (
-        "a round bowl"
-        if longer < 1.5
-        else f"a {'ravine' if longer > 5 else 'valley'} {num(longer, 2)} times as long as it is wide"
-    )
-    if surface.factor.R.shape[1] - 1 > np.linalg.matrix_rank(surface.stand_ins[0]) or (
-        longer > 1e7 and surface.standardize
-    ):
-        shape = (
-            "a valley with a level floor: some columns are constant or collinear, so many θ fit equally well"
-        )
-    units = (
-        f"θ is for {'standardised features' if surface.standardize else 'the features in their own units'}"
-    )
-    if plane:
-        name, (shift, scale) = brief(run.design.names[1]), surface.units
-        x = (
-            f"({name} {'−+'[int(shift[1] < 0)]} {num(abs(shift[1]))}) / {num(scale[1])}"
-            if surface.standardize
-            else name
-        )
-        units = f"The line is θ₀ + θ₁ × {x}"
-    batches = "" if run.batch_size == run.n else f" Each step here uses {count(run.batch_size, 'row')}."
-    return el(
-        "p",
-        (
-            f"{units}. J is {shape}. Batch descent converges for α below 2 / λmax = "
-            f"{num(run.limit, 3)}.{batches}"
-        ),
-    )
+    said = [
+        _units(run.surface, plane),
+        _shape(run.surface.elongation),
+        f"Batch descent converges for α below 2 / λmax = {num(run.limit, 3)}.",
+    ]
+    if run.batch_size < run.n:
+        said.append(f"Each step here uses {count(run.batch_size, 'row')}.")
+    return el("p", " ".join(said))
 
 
-def questions(run: Descent) -> list[Question]:
-    asked = []
-    for k in range(min(QUESTIONS, len(run.path.cost) - 1)):
-        now, move = run.path.theta[k], -run.alpha * run.path.slope[k]
-        landings = [
-            (now + move, "θ moves against the gradient, by α times its size."),
-            (
-                now - move,
-                "That adds α × ∂J/∂θ and climbs; the gradient points uphill, so the rule subtracts it.",
-            ),
-            (now + move * (np.arange(len(now)) == 0), "That moves only θ₀; every θ moves at once."),
-            (
-                run.surface.minimum,
-                "That is the minimum itself; descent knows only the slope where it stands.",
-            ),
-        ]
-        guesses: dict[str, Guess] = {}
-        for i, (place, why) in enumerate(landings):
-            off = float(np.linalg.norm(place - now - move))
-            verdict = why if i == 0 else f"It is {num(off, 3)} away from {vector(now + move)}. {why}"
-            guesses.setdefault(
-                vector(place), Guess(f"θ = {vector(place)}", i == 0, off, verdict, tuple(place))
-            )
-        shuffled = np.random.default_rng(k).permutation(list(guesses))
-        asked.append(
-            Question(k, "Where does θ land after the next step?", [guesses[text] for text in shuffled])
+def _units(surface: Surface, plane: bool) -> str:
+    if not plane and surface.standardize:
+        return "θ is for standardised features."
+    if not plane:
+        return "θ is for the features in their own units."
+    name, shift, scale = brief(surface.design.names[1]), surface.units[0][1], surface.units[1][1]
+    if not surface.standardize:
+        return f"The line is θ₀ + θ₁ × {name}."
+    # An error in the mean counts against the spread, so both are shown to the same decimal place.
+    decimals = decimals_for(scale, USUAL)
+    size = round(abs(float(shift)), decimals)
+    mean, sign = num(size, max(USUAL, decimals + 1 - decimals_for(size, 1))), "+" if shift < 0 < size else "−"
+    return f"The line is θ₀ + θ₁ × ({name} {sign} {mean}) / {num(scale)}."
+
+
+def _shape(longer: float) -> str:
+    if longer == np.inf:
+        return (
+            "J is a valley with a level floor: some columns are constant or collinear, "
+            "so many θ fit equally well."
         )
-    return asked
+    if longer > 1e12:  # rounding error hides the true figure
+        return "J is a ravine more than 1e12 times as long as it is wide."
+    if longer > RAVINE:
+        return f"J is a ravine {num(longer, 2)} times as long as it is wide."
+    if longer >= 1.05:
+        return f"J is a valley {num(longer, 2)} times as long as it is wide."
+    return "J is a round bowl."

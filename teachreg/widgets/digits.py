@@ -1,0 +1,41 @@
+"""Show a sum with enough digits that a student who redoes it gets the answer that is shown."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from ..data.text import num
+
+USUAL = 4  # significant digits
+AS_PYTHON = str.maketrans("−", "-", ",")
+
+
+def read(text: str) -> float:
+    """The number that a student copies from the screen."""
+    return float(text.translate(AS_PYTHON).replace("∞", "inf"))
+
+
+def last_place(value: float, digits: int) -> float:
+    """What one unit of the last digit is worth in `num(value, digits)`."""
+    if value == 0 or not math.isfinite(value):
+        return 0
+    place = 10.0 ** (math.floor(math.log10(abs(value))) + 1 - digits)
+    return min(place, 1) if abs(value) < 1e7 else place  # num writes every digit before the point
+
+
+def digits_to_check(
+    redo: Callable[[int], Iterable[float]],
+    answers: Iterable[float],
+    most: int,
+    digits: int = USUAL,
+    zero: float = 5e-4,
+) -> int | None:
+    """The fewest digits, up to `most`, with which a sum's inputs give its answers as shown to `digits`.
+
+    `redo(d)` works the sum out from inputs that are shown with d digits. An answer of 0 has no last
+    digit, so the sum must come within `zero` of it. An exact tie may be rounded either way.
+    """
+    shown = [(read(num(a, digits)), 0.50000001 * last_place(a, digits) if a else zero) for a in answers]
+    for d in range(digits, most + 1):
+        if all(abs(value - answer) <= slack for value, (answer, slack) in zip(redo(d), shown, strict=True)):
+            return d
+    return None

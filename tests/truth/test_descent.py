@@ -1,0 +1,314 @@
+"""What GradientDescent says and shows, against descent written out in plain NumPy."""
+
+import re
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import teachreg as tr
+
+from ..screen import Screen, assert_shows, numbers, rounds_to
+
+
+@cache
+def frame(name):
+    rng = np.random.default_rng(list(name.encode()))
+    a, b, c, d, noise = rng.normal(size=(5, 40))
+    columns = {
+        "line": {"a": 3 + a, "y": 20 - 6 * a + noise},
+        "tiny": {"a": 1e-6 * a, "y": 1e-7 * (2 + a + noise)},
+        "huge": {"a": 1e9 + 3e3 * a, "y": 1e8 * (a + noise)},
+        "years": {"a": -1976 + 0.3 * a, "y": 5e4 + 900 * a + 300 * noise},
+        "exact": {"a": a, "y": 2 * a + 1},
+        "skewed": {"a": np.exp(2 * a), "y": noise},
+        "alike": {"a": a, "b": a + 0.1 * b, "y": 1 + 4 * b + noise},
+        "wide": {"a": a, "b": 50 * b, "c": c + a, "d": d, "y": 3 + a - b + c + noise},
+    }
+    return pd.DataFrame(columns[name])
+
+
+NAMES = ["line", "tiny", "huge", "years", "exact", "skewed", "alike", "wide"]
+
+
+class Plain:
+    """Batch descent on all the rows, with α as a share of the limit."""
+
+    def __init__(self, name, share, standardize=True, steps=25, start=None, factor=1):
+        self.data = frame(name)
+        x, self.y = self.data.drop(columns="y").to_numpy(), self.data.y.to_numpy()
+        self.X = np.column_stack([np.ones(len(x)), (x - x.mean(0)) / x.std(0) if standardize else x])
+        self.curvatures = np.linalg.eigvalsh(self.X.T @ self.X / len(x))
+        self.limit = 2 / self.curvatures[-1]
+        self.alpha, self.best = share * self.limit, np.linalg.lstsq(self.X, self.y, rcond=None)[0]
+        self.theta = [np.zeros(self.X.shape[1]) if start is None else np.array(start, float)]
+        for _ in range(steps + 1):
+            self.theta.append(self.theta[-1] - self.alpha * factor * self.slope(self.theta[-1]))
+        self.J, self.least = [self.cost(theta) for theta in self.theta[:-1]], self.cost(self.best)
+        close = [J - self.least < 1e-9 * self.y.var() / 2 for J in self.J]
+        self.converged_at = close.index(True) if close[-1] else None
+        self.options = {"alpha": self.alpha, "steps": steps, "standardize": standardize, "start": start}
+
+    def cost(self, theta):
+        J = np.mean((self.X @ theta - self.y) ** 2) / 2
+        return J if 1e-20 * self.y.var() < J else 0
+
+    def slope(self, theta):
+        return self.X.T @ (self.X @ theta - self.y) / len(self.y)
+
+    def widget(self, **more):
+        return tr.GradientDescent("y ~ .", self.data, **self.options | {"controls": []} | more)
+
+
+def assert_step_is_true(said, plain, k):
+    before, after = plain.J[k - 1 : k + 1]
+    move = plain.theta[k] - plain.theta[k - 1]
+    crossed = plain.slope(plain.theta[k]) @ move > 1e-9 * abs(plain.slope(plain.theta[k - 1]) @ move)
+    assert crossed == ("across" in said or "far side" in said), said
+    if "stays at" in said:
+        assert after == pytest.approx(before, rel=1e-8)
+        assert_shows(said, k, after)
+    else:
+        assert ("rises" if after > before else "falls") in said
+        assert_shows(said, k, abs(after - before) if "by only" in said else before, after)
+        assert len(set(numbers(said)[1:])) == 2
+    slow = not crossed and before - after < 0.01 * (before - plain.least)
+    assert slow == ("creeps" in said or "so small" in said), said
+    if "ravine" in said:
+        assert plain.curvatures[-1] > 25 * plain.curvatures[0]
+    if "so small" in said:
+        assert plain.alpha < 0.07 * plain.limit
+    assert ("above the limit" in said) == (after > before * (1 + 1e-8))
+
+
+def assert_rule_is_true(screen, plain, k):
+    for j, row in enumerate(screen.table("The update rule")[1:]):
+        (now,), (alpha,), (slope,), (after,) = map(numbers, row[1:])
+        assert rounds_to(float(now - alpha * slope), after), row
+        true = plain.theta[k], [plain.alpha] * 3, plain.slope(plain.theta[k]), plain.theta[k + 1]
+        sizes = np.abs(plain.theta[k]).max(), 0, np.abs(plain.slope(plain.theta[0])).max(), 0
+        for shown, values, size in zip((now, alpha, slope, after), true, sizes, strict=True):
+            assert rounds_to(values[j], shown) or abs(float(shown) - values[j]) < 1e-9 * size, row
+            assert float(shown) == pytest.approx(values[j], rel=6e-4, abs=1e-8 * max(sizes)), row
+
+
+RUNS = [(name, share, True) for name in NAMES for share in (0.001, 0.3, 0.5, 0.9, 1, 1.1)]
+RUNS += [(name, share, False) for name in ("line", "skewed", "wide") for share in (0.001, 0.45, 1, 1.1)]
+
+
+@pytest.mark.parametrize(("name", "share", "standardize"), RUNS)
+def test_every_step_says_what_happened(name, share, standardize):
+    plain = Plain(name, share, standardize, steps=14)
+    widget = plain.widget()
+    last = plain.converged_at or 14
+    assert widget.n_steps == last + 1 and len(widget.result.history) == 15
+    assert_shows(Screen(widget, 0).sentence, *plain.theta[0][:3], plain.J[0], plain.least)
+    for k in range(last + 1):
+        screen = Screen(widget, k)
+        assert_rule_is_true(screen, plain, k)
+        if 0 < k < last:
+            assert_step_is_true(screen.sentence, plain, k)
+    assert_shows(next(text for text in screen.labels if text.startswith("minimum ")), plain.least)
+
+    said, J, result = screen.sentence, plain.J[last], widget.result
+    if plain.converged_at:
+        assert "has converged" in said and result.status == "converged"
+        assert_shows(said, last, *([J] if "so close" in said else []), plain.least)
+        assert_shows(result.outcome, last, plain.J[-1])
+    elif share > 1 and plain.J[-2] < J:
+        assert "has diverged" in said and result.status == "diverged"
+        assert_shows(said, last, J, plain.alpha, plain.limit)
+        assert_shows(result.outcome, last, plain.limit)
+    else:
+        assert "run out" in said and result.status == "running"
+        assert ("at the limit" in said) == (share == 1)
+        assert_shows(said, last, J, J - plain.least)
+        rest = [plain.limit] if share >= 1 else [] if "all but" in result.outcome else [plain.least]
+        assert_shows(result.outcome, last, J, *rest)
+
+
+def test_at_the_limit_descent_leaps_across_the_bowl(cars):
+    for rows in range(390, 398):  # rounding puts the limit a hair above 2 for some, and below for others
+        widget = tr.GradientDescent("mpg ~ weight", cars[:rows], alpha=2, steps=9, controls=[])
+        assert "leaps across to the same height" in Screen(widget, 5).sentence
+        for row in Screen(widget, 5).table("The update rule")[1:]:
+            now, alpha, slope, after = numbers(" ".join(row[1:]))
+            assert abs(now - alpha * slope) < 1e-7 and after == 0
+        assert widget.result.status == "running" and widget.result.outcome.endswith("needs α < 2")
+
+
+def test_a_ravine_and_a_small_alpha_are_told_apart():
+    assert "ravine's floor" in Screen(Plain("alike", 0.45).widget(), 20).sentence
+    assert "α is so small" in Screen(Plain("line", 0.001).widget(), 20).sentence
+
+
+def test_alpha_just_above_the_limit_is_shown_above_it(cars):
+    widget = tr.GradientDescent("mpg ~ weight", cars, alpha=2.00001, steps=5)
+    assert "α = 2.00001 is above the limit of 2," in Screen(widget, -1).sentence
+
+
+def test_the_run_on_screen_ends_where_it_converged(cars):
+    widget = tr.GradientDescent("mpg ~ weight", cars, alpha=1, steps=30, step=30)
+    assert (widget.step, widget.n_steps) == (1, 2)
+    assert Screen(widget, -1).sentence.startswith("Step 1: θ has converged")
+    ends = set()
+    for stop in range(15):
+        screen = Screen(widget, -1, alpha=stop)
+        alpha = float(numbers(screen.table("The update rule")[1][2])[0])
+        run = tr.gradient_descent("mpg ~ weight", cars, alpha, 30)
+        ends.add(end := run.converged_at or len(run.history) - 1)
+        assert screen.sentence.startswith(f"Step {end}:")
+    assert len(ends) > 3
+    widget.alpha = 0.01
+    assert widget.n_steps == 31
+
+
+def test_a_run_may_take_no_step():
+    plain = Plain("line", 0.1)
+    widget = plain.widget(start=tuple(plain.best), quiz=True)
+    assert widget.n_steps == 1 and "the minimum already" in Screen(widget, 0).sentence
+    assert "too large to compute" in Screen(plain.widget(alpha=1e200), -1).sentence
+
+
+@pytest.mark.parametrize("size", [1, 7])
+def test_small_batches_report_the_cost_on_all_rows(size):
+    plain = Plain("line", 0.1)
+    widget = plain.widget(batch_size=size)
+    thetas = widget.result.history.drop(columns="cost").to_numpy()
+    rows = np.random.default_rng(0).permutation(40)[:size]
+    assert thetas[1] == pytest.approx(plain.alpha * plain.X[rows].T @ plain.y[rows] / size)
+    for k in range(1, 25):
+        said, before, after = Screen(widget, k).sentence, plain.cost(thetas[k - 1]), plain.cost(thetas[k])
+        assert ("rises" if after > before else "falls") in said
+        assert_shows(said.partition("only.")[2], before, after)
+
+
+def scaled_gradient(factor):
+    return lambda X, y, theta: factor * X.T @ (X @ theta - y) / len(y)
+
+
+def test_a_students_slower_gradient_plays_to_its_own_end():
+    right, theirs = Plain("line", 0.5, steps=40), Plain("line", 0.5, steps=40, factor=0.5)
+    widget = right.widget(gradient=scaled_gradient(0.5))
+    assert widget.n_steps - 1 == theirs.converged_at < 40
+    first = Screen(widget, 0).sentence
+    assert_shows(first, 0, 0, right.J[0], right.least, *right.slope(right.theta[0]) / 2, 0.5, 2)
+    for k in range(2, theirs.converged_at):
+        assert_shows(Screen(widget, k).sentence, k, 1, right.least, theirs.J[k])
+    assert f"Yours converged at step {theirs.converged_at}" in Screen(widget, -1).sentence
+
+
+@pytest.mark.parametrize(
+    ("gradient", "options", "step", "words"),
+    [
+        (scaled_gradient(1), {}, 0, "the same path"),
+        (scaled_gradient(2), {"alpha": 1e-12, "start": (5, 5)}, 0, "2 times the right one"),
+        (scaled_gradient(1e200), {}, 0, "1e200 times the right one"),
+        (scaled_gradient(40), {}, -1, "Yours diverged at step"),
+        (scaled_gradient(2), {"batch_size": 2}, 0, "2 times the right one."),
+        (lambda X, y, theta: -X.T @ y / len(y), {}, 0, "right there, but not at every later θ"),
+    ],
+)
+def test_a_students_gradient_is_judged_by_its_values(gradient, options, step, words):
+    assert words in Screen(Plain("line", 0.1).widget(gradient=gradient, **options), step).sentence
+
+
+def ground(widget):
+    screen = Screen(widget, 0)
+    return next(line for line in screen.everything.splitlines() if "λmax" in line)
+
+
+@pytest.mark.parametrize("name", NAMES[:6])
+def test_the_lines_formula_gives_the_standardised_feature(name):
+    plain = Plain(name, 0.1)
+    sign, mean, spread = re.search(
+        r"\(a (.) (\S+)\) / (\S+)\. J is a round bowl", ground(plain.widget())
+    ).groups()
+    x = (plain.data.a + float(numbers(sign + mean)[0])) / float(numbers(spread)[0])
+    assert x.to_numpy() == pytest.approx(plain.X[:, 1], rel=5e-4, abs=5e-4)
+
+
+@pytest.mark.parametrize(("name", "standardize"), [("line", False), ("tiny", False), ("wide", True)])
+def test_the_shape_of_the_surface(name, standardize):
+    plain = Plain(name, 0.1, standardize)
+    assert_shows(ground(plain.widget()), np.linalg.cond(plain.X), 2, plain.limit)
+
+
+def test_only_collinear_columns_make_a_level_floor():
+    data = frame("line")
+    assert "level floor" in ground(tr.GradientDescent("y ~ .", data.assign(b=2 * data.a), steps=2))
+    small = tr.GradientDescent("y ~ a", data.assign(a=data.a * 1e-17), steps=2, standardize=False)
+    assert "ravine more than" in ground(small)
+
+
+def choices(screen):
+    texts = [button.children[0] for button in screen.find("button")]
+    return [text for text in texts if isinstance(text, str) and text.startswith("θ =")]
+
+
+QUIZZES = [(name, share, None) for name in NAMES for share in (0.05, 0.5, 0.75)]
+QUIZZES += [("line", 1e-7, (5, 5)), ("line", 0.49999, None), ("line", 1.2, (5, 5))]
+
+
+@pytest.mark.parametrize(("name", "share", "start"), QUIZZES)
+def test_the_quiz_has_one_answer_and_names_it_only_after_the_guess(name, share, start):
+    plain = Plain(name, share, steps=8, start=start)
+    widget, answered = plain.widget(quiz=True), {}
+    for k in range(min(3, plain.converged_at or 3)):
+        screen = Screen(widget, k, **answered)
+        offered = choices(screen)
+        assert len(offered) > 1
+        for one, other in combinations(map(numbers, offered), 2):
+            assert any(
+                abs(a - b) > 1e-10 * float(max(abs(a), abs(b))) for a, b in zip(one, other, strict=True)
+            )
+        rows = screen.table("The update rule")[1:]
+        worked = [float(a - b * c) for a, b, c in (numbers(" ".join(row[1:4])) for row in rows)]
+        answer = min(offered, key=lambda text: np.linalg.norm(np.array(numbers(text), float) - worked))
+        assert_shows(answer, *worked)
+        assert_shows(answer, *plain.theta[k + 1][:3])
+        assert {row[4] for row in rows} == {"= ?"}
+        assert screen.everything.count(answer) == 1 and " of \n8" in screen.everything
+        for i, text in enumerate(offered, 1):
+            after = Screen(widget, k + 1, **answered, **{f"guess{k}": i}).everything
+            verdict = "Right." if text == answer else f"You chose {text}."
+            assert f"{verdict} The answer is {answer}." in after
+        answered[f"guess{k}"] = 1
+    assert Screen(widget, -1, **answered).sentence.startswith(f"Step {plain.converged_at or 8}:")
+
+
+def test_the_answer_has_no_usual_place():
+    def place(share):
+        plain = Plain("line", share, steps=2)
+        offered = choices(Screen(plain.widget(quiz=True), 0))
+        return [all(map(rounds_to, plain.theta[1], numbers(text))) for text in offered].index(True)
+
+    assert len({place(share) for share in np.linspace(0.1, 0.4, 10)}) > 2
+
+
+def pointers(screen):
+    """The x, y and bearing of each marker that is turned to point somewhere."""
+    marks = [mark.attributes for mark in screen.find("path")]
+    found = [re.fullmatch(r"translate\((\S+) (\S+)\) rotate\((\S+)\)", m.get("transform", "")) for m in marks]
+    return [tuple(map(float, match.groups())) for match in found if match]
+
+
+def test_what_leaves_the_map_is_marked_at_its_edge():
+    plain = Plain("line", 1.25)
+    widget = plain.widget()
+    assert not pointers(Screen(widget, 0)) and "θ is off the map" not in Screen(widget, 0).labels
+    for k in (5, 6):
+        screen, (across, up) = Screen(widget, k), plain.theta[k] - plain.best
+        ((x, y, bearing),) = pointers(screen)
+        assert "θ is off the map" in screen.labels
+        assert 42 < x < 288 and 10 < y < 212 and min(x - 42, 288 - x) < 15
+        assert bearing == pytest.approx(np.degrees(np.arctan2(-up, across)), abs=1)
+
+    quiz = Plain("line", 0.75).widget(quiz=True)
+    for i, text in enumerate(choices(Screen(quiz, 0)), 1):
+        screen = Screen(quiz, 1, guess0=i)
+        ((x, y, _),) = pointers(screen)
+        assert 42 < x < 288 and 10 < y < 212
+        assert ("your guess, off the map" in screen.labels) == text.startswith("θ = (−")
