@@ -1,28 +1,60 @@
 """The normal equation's matrices as tables, and a sentence for each."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ..algorithms import normal
 from ..data.text import count, num, series
 from ..models.descent import Descent, Surface
 from ..models.normal import NormalSolution
+from ..models.result import denoise
 from ..player.lettering import brief, label, shortened
 from ..player.markup import Markup, by, during, el
 from ..player.scene import heads, panel, table
+from .digits import USUAL, digits_to_check, read
 
 ROWS, COLUMNS, DIGITS = 4, 10, 16
+MOST_DIGITS = 10  # all that a calculator keeps
+CLOSE_LOOK = 6  # the digits of a θ that cannot be checked, enough to see rounding errors in it
 GRAM, MOMENTS, INVERSE, THETA, DESCENT = range(1, 6)  # the step at which each appears
+
+
+def _denoised(result: NormalSolution) -> normal.Working:
+    """The working, with 0 where an entry is 0 but for rounding, as in a centred or an exact fit."""
+    work, y = result.working, np.linalg.norm(result.design.y)
+    length = np.sqrt(np.diag(work.XtX))
+    work = replace(work, XtX=denoise(work.XtX, np.outer(length, length)), Xty=denoise(work.Xty, length * y))
+    if work.inverse is None or work.theta is None:
+        return work
+    size = np.sqrt(np.abs(np.diag(work.inverse)))
+    zero = (result.coef.to_numpy() == 0) & (np.abs(work.theta) * length < 1e-10 * y)
+    return replace(
+        work, inverse=denoise(work.inverse, np.outer(size, size)), theta=np.where(zero, 0, work.theta)
+    )
 
 
 class Working:
     """One solution's matrices as tables. Pointing at a number lights up the numbers that it came from."""
 
     def __init__(self, result: NormalSolution) -> None:
-        self.result, self.work = result, result.working
+        self.result, self.work = result, _denoised(result)
         self.names = ["ones" if name == "(Intercept)" else name for name in result.design.names]
         p = len(self.names)
         self.shown = sorted({*range(min(p, COLUMNS - 2)), *range(max(p - 2, 0), p)})
-        self.part = f" ({len(self.shown)} of {p} columns)" * (len(self.shown) < p)
+        self.part = f" ({len(self.shown)} of {p} columns)" if len(self.shown) < p else ""
         self.descent = self._descend()
+        needed = self._digits_to_check()
+        self.checkable, self.digits = needed is not None, needed or USUAL
+        self.theta_digits = USUAL if self.checkable else CLOSE_LOOK
+
+    def _digits_to_check(self) -> int | None:
+        """The digits with which the inverse and Xᵀy on screen multiply out to the θ on screen, if any do."""
+        inverse, Xty, theta = self.work.inverse, self.work.Xty, self.work.theta
+        if inverse is None or theta is None or self.part:
+            return None
+        copied = np.vectorize(lambda value, digits: read(num(value, digits)))
+        return digits_to_check(lambda d: copied(inverse, d) @ copied(Xty, d), theta, MOST_DIGITS)
 
     def _descend(self) -> Descent:
         surface = Surface(self.result.design, self.result.model.factor, True)
@@ -39,9 +71,9 @@ class Working:
         return el("tr", el("th", shortened(self.names[i], 120), scope="row", title=self.names[i]), *cells)
 
     def _cell(
-        self, step: int, value: float | None, look: str = "", digits: int = 4, **about: Markup
+        self, step: int, value: float | None, look: str = "", digits: int | None = None, **about: Markup
     ) -> Markup:
-        text = "none" if value is None else num(value, digits)
+        text = "none" if value is None else num(value, digits or self.digits)
         filled = [el(f"td.appear.{style}".strip("."), text, **about) for style in ("fresh", look)]
         return by("step", [el("td.muted", "?"), *filled], [0, step, step + 1])
 
@@ -94,9 +126,7 @@ class Working:
             self._row(
                 i,
                 *(
-                    self._cell(
-                        INVERSE, None if inverse is None else inverse[i, j], digits=3, data_link=f"t{i}"
-                    )
+                    self._cell(INVERSE, None if inverse is None else inverse[i, j], data_link=f"t{i}")
                     for j in self.shown
                 ),
             )
@@ -144,12 +174,12 @@ class Working:
                     THETA,
                     None if theta is None else theta[i],
                     "model.strong",
-                    6,
+                    self.theta_digits,
                     data_link=f"t{i}",
                     title="This row of the inverse, times Xᵀy",
                 ),
-                self._cell(DESCENT, by_qr.get(names[i]), digits=6),
-                self._cell(DESCENT, self.descent.coef.iloc[i], digits=6),
+                self._cell(DESCENT, by_qr.get(names[i]), digits=self.theta_digits),
+                self._cell(DESCENT, self.descent.coef.iloc[i], digits=self.theta_digits),
             )
             for i in self.shown
         ]
@@ -163,58 +193,96 @@ class Working:
 
     def sentences(self) -> list[str]:
         result, work, last = self.result, self.work, brief(self.names[-1])
-        size, target = f"{len(self.names)} × {len(self.names)}", brief(result.design.target.name)
-        ones = ", the first all ones for the intercept" * result.design.formula.intercept
-        said = [
-            (
-                f"X has {count(result.n, 'row')} and {count(len(self.names), 'column')}{ones}; "
+        p, target = len(self.names), brief(result.design.target.name)
+        rows, columns = count(result.n, "row"), count(p, "column")
+        data = f"X has {rows} and {columns}; y holds each row's {target}."
+        if result.design.formula.intercept:
+            data = (
+                f"X has {rows} and {columns}, the first all ones for the intercept; "
                 f"y holds each row's {target}."
-            ),
-            (
-                f"XᵀX sums the products of each pair of columns, so it is only {size}; "
-                f"its last entry is Σ {last}² = {num(work.XtX[-1, -1])}."
-            ),
-            f"Xᵀy sums each column times y; its last entry is Σ {last} × {target} = {num(work.Xty[-1])}.",
-        ]
-        steps = self.descent.converged_at
-        if work.theta is None:
-            cause = (
-                f"{series(map(brief, result.aliased), 3)} adds nothing to the other columns"
-                if result.aliased
-                else "rounding has made two columns alike"
-            )
-            return [
-                *said,
-                (
-                    f"XᵀX has no inverse, because {cause}: its rank is {result.rank}, "
-                    f"with {len(self.names)} columns."
-                ),
-                "With no inverse the formula gives no θ: many different θ fit these rows equally well.",
-                (
-                    "R leaves out what is redundant, and descent shares the effect among the columns; "
-                    f"the least SSE is {num(self.descent.least_cost * 2 * result.n)} for both."
-                ),
-            ]
-        shaky = " Its columns are nearly alike, or on very different scales." * (work.condition > 1e10)
-        descent = (
-            f"Gradient descent reaches the same answer after {count(steps or 0, 'step')}; "
-            "the normal equation needs no steps and no α."
-        )
-        if steps is None:
-            descent = (
-                "Gradient descent has not got there after "
-                f"{count(len(self.descent.path.cost) - 1, 'step')}: "
-                "nearly collinear columns make the valley floor almost flat."
             )
         return [
-            *said,
+            data,
             (
-                "Inverting XᵀX is the risky step: rounding errors can grow by its condition number, "
-                f"{num(work.condition, 2)}.{shaky}"
+                f"XᵀX sums the products of each pair of columns, so it is {p} × {p} for any number of rows; "
+                f"its last entry is Σ {last}² = {num(work.XtX[-1, -1], self.digits)}."
             ),
             (
-                "Each θ is a row of the inverse times Xᵀy, "
-                f"which gives {last} a coefficient of {num(work.theta[-1], 6)}."
+                "Xᵀy sums each column times y; "
+                f"its last entry is Σ {last} × {target} = {num(work.Xty[-1], self.digits)}."
             ),
-            descent,
+            *(self._without_inverse() if work.theta is None else self._with_inverse(work.theta)),
         ]
+
+    def _without_inverse(self) -> list[str]:
+        result, names = self.result, series(map(brief, self.result.aliased), 3)
+        if not result.aliased:
+            return [
+                "XᵀX has an inverse in theory, but the computer's rounding has made it singular.",
+                "With no inverse the formula gives no θ, although one θ does fit these rows best.",
+                f"QR finds that θ, because it never forms XᵀX. {self._descent_says()}",
+            ]
+        rank = f"its rank is {result.rank}, with {count(len(self.names), 'column')}"
+        cause = f"XᵀX has no inverse, because {names} add nothing to the other columns: {rank}."
+        if len(result.aliased) == 1:
+            cause = f"XᵀX has no inverse, because {names} adds nothing to the other columns: {rank}."
+        sse = num(self.descent.least_cost * 2 * result.n)
+        both = f"R leaves out what is redundant, and descent keeps every column; the SSE is {sse} for both."
+        if self.descent.converged_at is None:
+            both = f"R leaves out what is redundant, and reaches the least SSE, {sse}. {self._descent_says()}"
+        return [
+            cause,
+            "With no inverse the formula gives no θ: many different θ fit these rows equally well.",
+            both,
+        ]
+
+    def _with_inverse(self, theta: np.ndarray) -> list[str]:
+        risk = (
+            "Inverting XᵀX is the risky step: rounding errors can grow by its condition number, "
+            f"{num(self.work.condition, 2)}."
+        )
+        if self.work.condition > 1e10:
+            risk += " Its columns are nearly alike, or on very different scales."
+        product = (
+            "Each θ is a row of the inverse times Xᵀy, "
+            f"which gives {brief(self.names[-1])} a coefficient of {num(theta[-1], self.theta_digits)}."
+        )
+        if self.checkable:
+            check = "You can check it from the tables."
+        elif self.part:
+            check = "You cannot check it from these tables, because some columns are hidden."
+        else:
+            check = (
+                "You cannot check it from these tables: large terms cancel, "
+                f"so you would need more than {MOST_DIGITS} digits of each."
+            )
+        verdict = self._descent_says()
+        if not self._same_as_qr(theta):
+            verdict = (
+                f"Rounding errors make the inverse's θ differ from QR's, which is more accurate. {verdict}"
+            )
+        return [risk, f"{product} {check}", verdict]
+
+    def _same_as_qr(self, theta: np.ndarray) -> bool:
+        """To the digits shown. Two values that all but agree can still be rounded apart."""
+        pairs = zip(theta[self.shown], self.result.coef.to_numpy()[self.shown], strict=True)
+        digits = self.theta_digits
+        return all(num(a, digits) == num(b, digits) or abs(a - b) < 1e-9 * abs(b) for a, b in pairs)
+
+    def _descent_says(self) -> str:
+        run = self.descent
+        steps = count(run.last_step, "step")
+        if run.converged_at is None:
+            return (
+                f"Gradient descent has not got there after {steps}: "
+                "nearly collinear columns make the valley floor almost flat."
+            )
+        if self._same_as_qr(run.coef.to_numpy()):
+            return (
+                f"Gradient descent converges after {steps} and ends at the same answer as QR; "
+                "the normal equation needs no steps and no α."
+            )
+        return (
+            f"Gradient descent comes very close to the least cost after {steps}, "
+            "but its θ still differs from QR's."
+        )
