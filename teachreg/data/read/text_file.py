@@ -40,7 +40,7 @@ class TextFile:
         if self._sep != self.sep:
             lines = [line.replace(self.sep.encode(), b"\x1f") for line in lines]
         # pandas tells neither a row's line nor its number of fields, so those are counted here.
-        mark, empty = self._sep.encode(), b'" \t' + self._sep.encode()
+        mark, empty = self._sep.encode(), f'" \t\f\v\u00a0\u3000{self._sep}'.encode()
         bare = _unquoted(lines, rb" \t" if self.sep == BLANKS else re.escape(mark), skip)
         widths = (
             [len(row.split()) for row in bare] if self.sep == BLANKS else [r.count(mark) + 1 for r in bare]
@@ -193,7 +193,14 @@ def _has_leading_zeros(text: bytes, sep: str) -> bool:
 
 def _split(line: str, sep: str) -> list[str]:
     line = line.replace("\t", " ").strip() if sep == BLANKS else line
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=sep, skipinitialspace=True))]
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=sep, skipinitialspace=True))] or [
+            ""
+        ]
+    except csv.Error:
+        raise ValueError(
+            "it has a field of over 131,072 characters. Shorten it, or pass the right sep=."
+        ) from None
 
 
 def _separator(head: list[str]) -> str:
