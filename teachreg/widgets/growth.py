@@ -1,6 +1,6 @@
 """TreeGrowth: visit the nodes one by one, and see why each splits or stops."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -14,11 +14,13 @@ from ..errors import InputError, InputTypeError
 from ..models.tree import DecisionTree, tree_rules
 from ..player.chart import drawing
 from ..player.controls import asks, button, menu, slider
-from ..player.lettering import brief, shortened
+from ..player.lettering import shortened
 from ..player.markup import Markup, by, during, el, live
 from ..player.scene import Scene
 from ..player.widget import Offer, Option, Options
+from .growth_quiz import questions
 from .growth_story import Growth
+from .growth_words import Narration
 from .quiz import QuizWidget, gates, prompt
 from .tree_cuts import DRAWN, HEIGHT
 from .tree_diagram import ZOOM, drawable_tree
@@ -68,13 +70,15 @@ class TreeGrowth(QuizWidget):
         """A row to fill in the columns that the tree never asks about."""
         return self._frame.iloc[np.argmax(self._design.kept)].to_dict()
 
-    def _needed(self, result: DecisionTree) -> list[str]:
-        """The columns that the tree's questions use."""
-        asked = set(result.nodes.variable)
-        used = [
-            v for v in self._design.formula.variables if any(f.name in asked for f in self._design.values[v])
-        ]
+    def _columns(self, features: Collection[str]) -> list[str]:
+        """The columns of the data that these features are made from."""
+        values = self._design.values
+        used = [v for v in self._design.formula.variables if any(f.name in features for f in values[v])]
         return list(dict.fromkeys(name for variable in used for name in variable.columns))
+
+    def _fields(self, result: DecisionTree, quiz: bool) -> list[str]:
+        """The columns to ask an observation for. A quiz asks for all, so as not to tell which matter."""
+        return self._columns({f.name for f in self._design.features} if quiz else set(result.nodes.variable))
 
     def answer_row(self, message: dict[str, Any]) -> None:
         """A click among a node's rows picks the nearest one."""
@@ -83,7 +87,7 @@ class TreeGrowth(QuizWidget):
         self.observation = self._frame.iloc[np.flatnonzero(self._design.kept)[row]].to_dict()
 
     def answer_observation(self, message: dict[str, Any]) -> None:
-        names, row = self._needed(self.result), {}
+        names, row = self._fields(self.result, self.quiz), {}
         for name, text in zip(names, message.get("values", []), strict=False):
             known = self._frame[name]
             try:
@@ -95,25 +99,32 @@ class TreeGrowth(QuizWidget):
                     row[name] = {str(value).strip(): value for value in known.unique()}.get(
                         text.strip(), text
                     )
+                if pd.isna(row[name]):
+                    raise ValueError(text)
             except ValueError:
                 raise InputError(
                     f"{text!r} is not a value of {name}. Write it like {self._usual[name]}."
                 ) from None
         self.observation = row or None
 
-    def _leaf(self, result: DecisionTree, observation: Any) -> int:
+    def _follow(self, result: DecisionTree, observation: Any, quiz: bool) -> tuple[list[int], list[float]]:
+        """The nodes that an observation passes through, and its value of each feature."""
         if not isinstance(observation, Mapping | pd.Series):
             raise InputTypeError("observation is a dict or one row of a frame, such as data.iloc[0].")
         given = {str(name): value for name, value in observation.items()}
-        if lacking := [name for name in self._needed(result) if pd.isna(given.get(name))]:
+        fields = self._fields(result, quiz)
+        lacking = [name for name in fields if pd.isna(given.get(name))]
+        if set(lacking) & set(self._fields(result, quiz=False)):
             raise InputError(
-                f"The observation has no value for {series(lacking)}, which the tree asks about."
+                f"The observation has no value for {series(lacking)}, which the tree may ask about."
             )
-        row = self._usual | {name: given[name] for name in self._needed(result)}
-        place = result.leaves(self._design.new(pd.DataFrame([row])))[0]
-        return next(number for number, at in result.places.items() if at == place)
+        row = self._usual | {name: given[name] for name in fields if name not in lacking}
+        new = self._design.new(pd.DataFrame([row]))
+        place = result.leaves(new)[0]
+        leaf = next(number for number, at in result.places.items() if at == place)
+        return [leaf >> k for k in reversed(range(leaf.bit_length()))], [float(f.x[0]) for f in new.features]
 
-    def _form(self, result: DecisionTree, observation: Any) -> Markup:
+    def _form(self, result: DecisionTree, observation: Any, quiz: bool) -> Markup:
         values = self._usual | {str(k): v for k, v in ({} if observation is None else observation).items()}
         fields = [
             el(
@@ -121,7 +132,7 @@ class TreeGrowth(QuizWidget):
                 el("span.name", shortened(name, 130)),
                 el("input", type="text", name=k, value=str(values[name])),
             )
-            for k, name in enumerate(self._needed(result))
+            for k, name in enumerate(self._fields(result, quiz))
         ]
         send, clear = (
             el("button", "Show its path", type="submit"),
@@ -132,44 +143,48 @@ class TreeGrowth(QuizWidget):
             el("details", el("summary", "Enter an observation, or click a point"), form) if fields else None
         )
 
+    def outcome(self) -> str:
+        if any(not self._axes.get(question.axis) for question in self._questions):
+            return "a quiz, with questions still to answer"
+        return self.result.outcome
+
     def draw(self, result: DecisionTree, o: Options, offer: Offer) -> Scene:
-        leaf = None if o.observation is None else self._leaf(result, o.observation)
+        path, values = ([], []) if o.observation is None else self._follow(result, o.observation, o.quiz)
         if not (self._growth and self._growth.result is result and self._growth.quiz == bool(o.quiz)):
             self._growth = Growth(result, bool(o.quiz))
-        growth = self._growth
+            self._words, self._questions = Narration(self._growth), questions(self._growth)
+        growth, words = self._growth, self._words
         diagram, views, visits = growth.diagram, growth.views, growth.visits
-        self._questions = growth.questions
         movable, picking = "threshold" in offer or o.quiz, "observation" in offer
 
-        caption: Markup = "The tree. A box shows its node's number, " + (
-            "commonest class, rows, errors and class shares."
-            if result.design.classes
-            else "mean, rows (n) and deviance."
-        )
+        caption: Markup = "The tree. A box shows its node's number, mean, rows (n) and deviance."
+        if result.design.classes:
+            caption = (
+                "The tree. A box shows its node's number, commonest class, rows, errors and class shares."
+            )
         lit, ring = [], None
-        if leaf:
-            path = [leaf >> k for k in reversed(range(leaf.bit_length()))]
+        if path:
             lit = [
                 growth.once_split(k // 2, el("path.line.thick.yours", d=diagram.edge(k))) for k in path[1:]
             ]
             ring = el("g", *(growth.once_split(k // 2, diagram.outline(k, "yours")) for k in path))
-            route = "; ".join(map(diagram.rule, path[max(1, len(path) - 4) :])) or "no question"
-            caption = el(
-                "span.yours",
-                (
-                    f"Your observation is predicted as {brief(diagram.value(leaf))}, in leaf {leaf}: "
-                    f"{'… ' * (len(path) > 5)}{route}."
-                ),
-            )
+            caption = el("span.yours", words.journey(path, values))
         reasons = [
-            during(growth.turn[k], None, diagram.below(k, growth.stop(k)[0], "small.muted"))
+            during(growth.turn[k], None, diagram.below(k, words.stops[k][0], "small.muted"))
             for k in growth.leaves
         ]
         outlines = [diagram.outline(visit.number, "data.glide", follow=True) for visit in visits]
         current = by("step", [*outlines[:-1], el("g", outlines[-1], opacity=0)])  # the view ends on the root
 
+        # The places of nodes to come, and the number of steps, would tell how a quiz's tree goes on.
+        skeleton = (
+            during(growth.asked[-1] + 1, None, diagram.skeleton()) if growth.asked else diagram.skeleton()
+        )
+        last: Markup = len(visits) - 1
+        for question in reversed(self._questions):
+            last = by(question.axis, [question.step + 1, last])
         tree = diagram.panel(
-            caption, growth.once_split, diagram.skeleton(), el("g", *lit), el("g", *reasons, ring, current)
+            caption, growth.once_split, skeleton, el("g", *lit), el("g", *reasons, ring, current)
         )
 
         marker = el("circle.line.yours", r=6, transform=live("row", "translate(-99 -99)"))
@@ -200,13 +215,13 @@ class TreeGrowth(QuizWidget):
             else None,
             slider("Threshold", "cut", stops, growth.readings, show=False) if movable else None,
             ZOOM if "zoom" in offer else None,
-            self._form(result, o.observation) if picking else None,
+            self._form(result, o.observation, o.quiz) if picking else None,
         ]
         return Scene(
             title=f"Tree growth: {result.formula}",
             note=note(result.design, DRAWN),
-            last=len(visits) - 1,
-            narration=by("step", growth.sentences),
+            last=last,
+            narration=by("step", words.sentences),
             panels=panels,
             tools=tools,
             prompt=prompt(self._questions),

@@ -1,13 +1,13 @@
 """TreePruning: raise cp, and watch the weakest branch fold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..algorithms.pruning import one_standard_error
 from ..data.design import make_design
-from ..data.text import count, fixed, num, series
+from ..data.text import count, fixed, series
 from ..models.tree import DecisionTree, tree_rules
 from ..player.chart import Chart, thin
 from ..player.controls import moves, slider
@@ -15,7 +15,8 @@ from ..player.lettering import label
 from ..player.markup import Markup, by, during, el
 from ..player.scene import Scene, heads, panel, table
 from ..player.widget import Offer, Option, Options, Widget
-from .tree_cuts import DRAWN
+from .tree_cp import typed_cps
+from .tree_cuts import DRAWN, ROUNDING
 from .tree_diagram import ZOOM, Diagram, drawable_tree
 from .tree_regions import prediction_panel
 from .words import note
@@ -79,9 +80,8 @@ class TreePruning(Widget):
             return during(folds_at.get(number, 0), folds_at.get(number // 2), marks)
 
         weakest = [[diagram.outline(k, "error", follow=k == tops[0]) for k in tops] for tops in trees.weakest]
-        folding = el("span.error", "The weakest branch is outlined, and folds next.")
-        caption = el("span", "The tree. ", during(0, len(trees.rows) - 1, folding, "Only its root is left."))
-        readings = by("step", (num(max(row.cp, result.rules.cp), trees.digits) for row in trees.rows))
+        caption = el("span", "The tree. ", by("step", map(next_to_fold, trees.weakest)))
+        readings = by("step", map(str, trees.cps))
         return Scene(
             title=f"Pruning: {result.formula}",
             note=note(result.design, DRAWN if small else None),
@@ -105,6 +105,14 @@ class TreePruning(Widget):
         )
 
 
+def next_to_fold(tops: list[int]) -> Markup:
+    if not tops:
+        return "Only its root is left."
+    if len(tops) == 1:
+        return el("span.error", "The weakest branch is outlined, and folds next.")
+    return el("span.error", "The weakest branches are outlined, and fold next.")
+
+
 class Subtrees:
     """The rows of the cp table, from the whole tree at step 0 to the root alone."""
 
@@ -117,35 +125,63 @@ class Subtrees:
         self.bar = self.rows[self.lowest].xerror + self.rows[self.lowest].xstd
         inner = [number for number in sorted(result.places) if 2 * number in result.places]
         cps = cp_table.cp.to_numpy()[::-1]
-        self.digits = next((d for d in (3, 4, 5) if len({num(cp, d) for cp in cps}) == len(cps)), 6)
+        self.cps = typed_cps(result)
         self.folds_at = {k: int(np.searchsorted(cps, result.complexity[result.places[k]])) for k in inner}
         tops = [k for k in inner if self.folds_at.get(k // 2) != self.folds_at[k]]
         self.weakest = [[k for k in tops if self.folds_at[k] == step + 1] for step in range(last + 1)]
 
     def sentences(self) -> list[str]:
-        said = []
-        for step, row in enumerate(self.rows):
-            leaves, errors = (
-                count(row.splits + 1, "leaf", "leaves"),
-                f"training error {fixed(row.rel_error, 3)}, cross-validated {fixed(row.xerror, 3)}",
+        if self.diagram.nodes[1].deviance == 0:
+            return ["Every row has the same value, so the tree is its root, with nothing to prune."]
+        parts = [(self._size(k), self._errors(k), *self._remarks(k)) for k in range(len(self.rows))]
+        return list(map(" ".join, parts))
+
+    def _size(self, step: int) -> str:
+        leaves, cp = count(self.rows[step].splits + 1, "leaf", "leaves"), self.cps[step]
+        if step == 0:
+            return f"The whole tree has {leaves}."
+        tops = self.weakest[step - 1]
+        named = series(map(str, tops), 4)
+        # rpart reckons a branch's worth by a short cut, which now and then folds one that still pays.
+        still_pays = any(self._worth(top, step - 1) > cp.cp * (1 + ROUNDING) for top in tops)
+        if still_pays and len(tops) == 1:
+            return f"At cp = {cp}, rpart's quick estimate of worth folds node {named}, leaving {leaves}."
+        if still_pays:
+            return f"At cp = {cp}, rpart's quick estimate of worth folds nodes {named}, leaving {leaves}."
+        if len(tops) == 1:
+            return f"At cp = {cp}, node {named} no longer pays for its splits, so the tree has {leaves}."
+        return f"At cp = {cp}, nodes {named} no longer pay for their splits, so the tree has {leaves}."
+
+    def _worth(self, top: int, step: int) -> float:
+        """The share of the root's error that a branch, as it is at a step, removes for each split."""
+        nodes = self.diagram.nodes
+
+        def leaves(k: int) -> list[float]:
+            return (
+                leaves(2 * k) + leaves(2 * k + 1) if self.folds_at.get(k, 0) > step else [nodes[k].deviance]
             )
-            text = f"The whole tree has {leaves}; with the root's error counted as 1, it has {errors}."
-            if step:
-                tops = self.weakest[step - 1]
-                folded = (
-                    f"node{'s' * (len(tops) > 1)} {series(map(str, tops), 4)} no longer "
-                    f"pay{'s' * (len(tops) == 1)} for {'its' if len(tops) == 1 else 'their'} splits"
-                )
-                text = f"At cp = {num(row.cp, self.digits)}, {folded}, so the tree has {leaves}: {errors}."
-            if step == self.chosen:
-                text += (
-                    " This is the smallest tree within one standard error of the best, "
-                    "so it is the one to choose."
-                )
-            elif step == self.lowest:
-                text += " No tree does better in cross-validation."
-            said.append(text)
-        return said
+
+        errors = leaves(top)
+        return (nodes[top].deviance - sum(errors)) / ((len(errors) - 1) * nodes[1].deviance)
+
+    def _errors(self, step: int) -> str:
+        row, root = self.rows[step], self.diagram.nodes[1]
+        training, held_out = fixed(row.rel_error, 3), fixed(row.xerror, 3)
+        if self.diagram.design.classes:
+            return (
+                f"It gets {row.rel_error * root.deviance:,.0f} of the {root.n:,} rows wrong in training and "
+                f"{row.xerror * root.deviance:,.0f} in cross-validation: {training} and {held_out} times "
+                f"the root's {root.deviance:,.0f}."
+            )
+        return f"Its error is {training} times the root's in training, and {held_out} in cross-validation."
+
+    def _remarks(self, step: int) -> Iterator[str]:
+        if step == self.chosen:
+            yield "It is the smallest tree within one standard error of the best, so it is the one to choose."
+        elif step == self.lowest:
+            yield "No tree does better in cross-validation."
+        if not self.cps[step].regrows:
+            yield "Get it with prune: as in R, growing afresh at this cp gives another tree."
 
     def errors(self, width: int) -> Markup:
         leaves, train, held, error = np.array(
@@ -195,7 +231,7 @@ class Subtrees:
                 "✓ " * (step == self.chosen) + fixed(row.xerror, 3),
             ]
             looks = ["td", "td.model", "td.chosen" if step == self.chosen else "td.error"]
-            name = el("th", during(step, step + 1, "▸ ", ""), num(row.cp, self.digits), scope="row")
+            name = el("th", during(step, step + 1, "▸ ", ""), str(self.cps[step]), scope="row")
             rows.append(
                 el(
                     "tr",
@@ -206,7 +242,7 @@ class Subtrees:
                 )
             )
         return panel(
-            "The cp table",
+            "The cp table, with errors ÷ the root's",
             width,
             table("The cp table", heads("cp", "splits", "training", "held out"), rows, "even.low"),
         )

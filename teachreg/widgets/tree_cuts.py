@@ -1,7 +1,7 @@
 """Every cut that one node could make, and the two pictures of them: by feature, and among the node's rows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,13 +11,15 @@ from ..algorithms.nodes import Column, describe
 from ..algorithms.split import first_best, scan_numbers
 from ..algorithms.split_categories import scan_categories
 from ..data.design import Design, Feature
-from ..data.text import Format, num
+from ..data.text import num
+from ..models.thresholds import Threshold
 from ..player.chart import Chart, Scale, span, thin
 from ..player.controls import moves
 from ..player.lettering import label, shortened, width_of
 from ..player.markup import Markup, by, el
 
 DRAWN, HEIGHT, MOST_CURVES = 400, 250, 64
+ROUNDING = 1e-10  # as in the tree's own search, a gain below this share of the deviance is rounding error
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Cuts:
     """A sample of the allowed cuts on one feature in one node. The best is always among them."""
 
     at: np.ndarray  # the thresholds; for categories, positions in `order`
+    neighbours: np.ndarray  # [cut, side]: the nearest values below and above
+    n_below: np.ndarray
     after: np.ndarray  # the deviance left by each cut (for classes, n × Gini)
     means: np.ndarray  # [side, cut, row of Y]
     order: np.ndarray | None  # the node's categories, in the order in which they are cut
@@ -48,8 +52,30 @@ class Scan:
     levels: Sequence[np.ndarray] = ()  # of each feature, the categories that can reach the node
 
 
+def evenly(x: np.ndarray, best: int, stops: int) -> np.ndarray:
+    """Choose cuts at even distances along the feature, and the best."""
+    return np.unique(np.append(np.searchsorted(x, np.linspace(x[0], x[-1], stops)), best))
+
+
+def disguised(x: np.ndarray, best: int, stops: int) -> np.ndarray:
+    """Choose one cut by lot from each of `stops` equal runs, and the best from its own.
+
+    Among evenly spaced cuts the best would be the odd one out. Here it looks like any other.
+    """
+    edges = np.arange(stops + 1) * len(x) // stops
+    chosen = np.random.default_rng(len(x)).integers(edges[:-1], edges[1:])
+    chosen[np.searchsorted(edges, best, "right") - 1] = best
+    return chosen
+
+
 def scan(
-    columns: list[Column], Y: np.ndarray, rows: np.ndarray, minbucket: int, stops: int, drawn: np.ndarray
+    columns: list[Column],
+    Y: np.ndarray,
+    rows: np.ndarray,
+    minbucket: int,
+    stops: int,
+    drawn: np.ndarray,
+    sample: Callable[[np.ndarray, int, int], np.ndarray],
 ) -> Scan:
     """Run the tree's own split search on one node, keeping what the tree throws away."""
     node, mean, _ = describe(Y, rows, np.array([len(rows)]))
@@ -67,13 +93,14 @@ def scan(
         last = np.flatnonzero(x[1:] > x[:-1])  # the last row below each possible cut
         gains = gains[: len(last)] if column.levels else gains[last]
         keep = np.flatnonzero((last + 1 >= minbucket) & (len(rows) - last - 1 >= minbucket))
-        if len(keep) > stops:  # evenly along the feature, and the best
-            even = np.searchsorted(x[last[keep]], np.linspace(x[last[keep[0]]], x[last[keep[-1]]], stops))
-            keep = keep[np.unique(np.append(even, first_best(gains[keep], np.array([len(keep)]))))]
+        if len(keep) > stops:
+            keep = keep[sample(x[last[keep]], first_best(gains[keep], np.array([len(keep)]))[0], stops)]
         last = last[keep]
         below = node.residual[:, ranked].cumsum(axis=1)[:, last]
         means = np.array([(mean + below / (last + 1)).T, (mean - below / (len(rows) - last - 1)).T])
-        found.append(Cuts((x[last] + x[last + 1]) / 2, np.maximum(before - gains[keep], 0), means, order))
+        neighbours, after = np.column_stack([x[last], x[last + 1]]), before - gains[keep]
+        after[after < 1e-13 * before] = 0  # what the subtraction leaves of an exact fit
+        found.append(Cuts(neighbours.mean(axis=1), neighbours, last + 1, after, means, order))
     shown = rows if len(rows) <= 60 else rows[drawn[rows]]
     return Scan(
         shown if len(shown) >= min(len(rows), 60) else rows[thin(len(rows), 60)],
@@ -82,6 +109,11 @@ def scan(
         mean[:, 0],
         found,
     )
+
+
+def is_ranked(feature: Feature) -> bool:
+    """Whether a cut on these categories reads best as "≤ M", rather than as a list."""
+    return feature.ordered and len(feature.levels) > 2
 
 
 def axis_of(feature: Feature) -> tuple[float, float]:
@@ -105,8 +137,8 @@ def rows_as_dots(chart: Chart, design: Design, rows: np.ndarray, x: np.ndarray, 
 
 
 class CutViews:
-    def __init__(self, design: Design, formats: list[Format], width: int) -> None:
-        self.design, self.features, self.formats, self.width = design, design.features, formats, width
+    def __init__(self, design: Design, width: int) -> None:
+        self.design, self.features, self.width = design, design.features, width
         self.measure = "impurity" if design.classes else "deviance"
         self.target = design.target if design.classes else Feature(design.target.name, design.target.x)
         self.names = [shortened(feature.name, 110) for feature in self.features]
@@ -131,7 +163,9 @@ class CutViews:
         feature, cuts = self.features[j], node.cuts[j]
         name = self.names[j]
         if not feature.levels:
-            return f"{name} < {self.formats[j](float(cuts.at[k]))}"
+            return f"{name} < {Threshold.between(*cuts.neighbours[k].tolist()).shown(feature)}"
+        if is_ranked(feature):
+            return f"{name} ≤ {shortened(feature.labels[int(cuts.at[k])], 100)}"
         levels = node.levels[j]
         below = levels[levels <= cuts.at[k]] if cuts.order is None else cuts.order[: math.ceil(cuts.at[k])]
         return f"{name} = {shortened(', '.join(feature.labels[level] for level in below), 100)}"
@@ -139,7 +173,7 @@ class CutViews:
     def curves(self, node: Scan, winner: int | None, open_: list[int], hidden: bool) -> Markup:
         """A small chart for each feature, all on one scale: what is left after cutting at each threshold."""
         least = [cuts.after.min(initial=node.before) for cuts in node.cuts]
-        shown = sorted(sorted(range(len(least)), key=least.__getitem__)[:MOST_CURVES])
+        shown = sorted(open_ if hidden else sorted(range(len(least)), key=least.__getitem__)[:MOST_CURVES])
         across = len(shown) if len(shown) <= 3 else math.ceil(math.sqrt(len(shown)))
         w, h = self.width / across, (HEIGHT - 18) / math.ceil(len(shown) / across)
         low = min(least) if min(least) < node.before * (1 - 1e-9) else node.before - 1
@@ -188,12 +222,14 @@ class CutViews:
                 )
             place = f"translate({i % across * w:.1f} {i // across * h:.1f})"
             cells.append(el("g", *marks, transform=place, data_set=moves(feature=j) if j in open_ else None))
-        key = (
-            "The curves appear once you have guessed."
-            if hidden
-            else f"Top line: no split, {num(node.before)}. Lower is better."
-        )
-        key += f" Best {len(shown)} of {len(least)}." * (len(shown) < len(least))
+        if hidden:
+            key = "The curves appear once you have guessed."
+        elif len(shown) < len(least):
+            key = (
+                f"Top line: no split, {num(node.before)}. Lower is better. Best {len(shown)} of {len(least)}."
+            )
+        else:
+            key = f"Top line: no split, {num(node.before)}. Lower is better."
         return el("g", *cells, label(key, 4, HEIGHT - 5, "small.muted", "start"))
 
     def backdrop(self, j: int, rows: np.ndarray) -> Markup:

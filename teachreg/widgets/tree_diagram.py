@@ -1,6 +1,6 @@
 """A tree drawn as boxes and branches, shared by TreeGrowth and TreePruning."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -9,13 +9,14 @@ import numpy as np
 
 from ..algorithms.tree import Rules
 from ..data.checks import at_most
-from ..data.design import Design, Feature
-from ..data.text import Format, cut_date, decimals_for, num, to_scale
+from ..data.design import Design
+from ..data.text import count, num, to_scale
 from ..models.tree import DecisionTree, fit_tree
 from ..player.controls import menu
 from ..player.lettering import brief, label, tag, width_of
 from ..player.markup import Markup, by, el
 from ..player.scene import panel, scroller
+from .tree_cuts import is_ranked
 
 MAX_NODES = 601
 ZOOM = menu("Zoom", "zoom", ["Readable", "Whole tree", "150%", "200%"])
@@ -32,20 +33,6 @@ def drawable_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0
             len(tree.places), MAX_NODES, "nodes or more", "Raise cp, lower maxdepth, or use decision_tree()."
         )
     return tree if folds is None else fit_tree(design, rules, folds, seed)
-
-
-def threshold_format(feature: Feature) -> Format:
-    """Four digits of the feature's range, and a fifth for a midpoint such as 2764.5."""
-    extent = float(np.ptp(feature.x))
-    if feature.dated:
-        return cut_date(feature.x)
-    short, long, decimals = to_scale(extent, 4), to_scale(extent, 5), decimals_for(extent, 5)
-
-    def write(value: float) -> str:
-        text = (long if abs(round(value, decimals) - value) < 1e-9 * extent else short)(value)
-        return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
-
-    return write
 
 
 def columns_of(numbers: list[int]) -> dict[int, float]:
@@ -76,8 +63,8 @@ class Diagram:
     def __init__(self, result: DecisionTree, width: int = 900) -> None:
         self.result, self.design, self.panel_width = result, result.design, width
         self.nodes: dict[int, Any] = {node.Index: node for node in result.nodes.itertuples()}
-        self.formats = [threshold_format(feature) for feature in self.design.features]
-        self.write_value = to_scale(float(self.design.target.x.std()) or abs(self.design.target.x[0]), 3)
+        self.features = self.design.features
+        self.spread = float(self.design.target.x.std()) or abs(self.design.target.x[0])
         column = columns_of(list(self.nodes))
         across = max(column.values()) + 1
         needed = max(width_of(f"{node.Index} {self.value(node.Index)}", 12) for node in self.nodes.values())
@@ -99,7 +86,10 @@ class Diagram:
         """What the node predicts."""
         if self.design.classes:
             return self.design.classes[self._shares(number).argmax()]
-        return self.write_value(self.nodes[number].value)
+        value = self.nodes[number].value
+        if 0 < abs(value) < self.spread / 10:  # a skewed target's small means would all read 0
+            return num(value, 2)
+        return to_scale(self.spread, 3)(value)
 
     def _shares(self, number: int) -> np.ndarray:
         return self.result.tree.mean[self.result.places[number]]
@@ -111,14 +101,25 @@ class Diagram:
             f"{node.deviance:,.0f} wrong" if self.design.classes else f"dev {num(node.deviance, 3)}",
         ]
 
-    def condition(self, number: int) -> tuple[str, str]:
-        """The feature and the test that lead to a node, as ("weight", "≥ 2764.5")."""
-        write = self.formats[self.result.tree.feature[self.result.places[number // 2]]]
-        name, sign, value = self.result.condition(number, write)
-        return name, f"{sign.replace('>=', '≥')} {value.replace(',', ', ') if sign == '=' else value}"
+    def condition(self, number: int, observation: Sequence[float] = ()) -> tuple[str, str]:
+        """The feature and the test that lead to a node, as ("weight", "≥ 2764.5").
 
-    def rule(self, number: int) -> str:
-        return " ".join(map(brief, self.condition(number)))
+        The text is also true of an `observation` that passes the test, given as each feature's value.
+        """
+        result, parent = self.result, self.result.places[number // 2]
+        j, above = result.tree.feature[parent], result.places[number] > result.tree.child[parent]
+        feature = self.features[j]
+        if is_ranked(feature):
+            last_below = feature.labels[int(result.tree.threshold[parent])]
+            return feature.name, f"> {last_below}" if above else f"≤ {last_below}"
+        if feature.levels:
+            return feature.name, "= " + ", ".join(feature.labels[k] for k in result.levels_in(number, j))
+        threshold = result.threshold(number // 2)
+        text = (threshold.beside(observation[j]) if observation else threshold).shown(feature)
+        return feature.name, f"≥ {text}" if above else f"< {text}"
+
+    def rule(self, number: int, observation: Sequence[float] = ()) -> str:
+        return " ".join(map(brief, self.condition(number, observation)))
 
     def _room(self, number: int) -> float:
         """The width that a label centred on this node can take without meeting its neighbours'."""
@@ -146,7 +147,7 @@ class Diagram:
                 for k in np.flatnonzero(shares)
             ]
             about = ", ".join(
-                f"{share:.0%} {kind}" for kind, share in zip(classes, shares, strict=True) if share
+                f"{share * node.n:,.0f} {kind}" for kind, share in zip(classes, shares, strict=True) if share
             )
         else:
             tint = [
@@ -162,7 +163,7 @@ class Diagram:
             about = f"mean {num(node.value, 7)}, deviance {num(node.deviance, 7)}"
         return el(
             "g",
-            el("title", f"Node {number}: {node.rule}; {node.n:,} rows, {about}"),
+            el("title", f"Node {number}: {node.rule}; {count(node.n, 'row')}, {about}"),
             el("rect.card", x=-w / 2, width=w, height=h, rx=5),
             *tint,
             label(name, -w / 2 + 4, 13, "small", "start"),
@@ -179,7 +180,8 @@ class Diagram:
 
     @cached_property
     def _extremes(self) -> tuple[float, float]:
-        return self.result.nodes.value.min(), self.result.nodes.value.max()
+        values = [node.value for node in self.nodes.values()]
+        return min(values), max(values)
 
     def place(self, number: int) -> str:
         return f"translate({self.x[number]:.1f} {self.y[number]})"
