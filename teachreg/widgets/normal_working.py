@@ -250,17 +250,12 @@ class Working:
         if self.checkable:
             check = "You can check it from the tables."
         elif self.part:
-            check = "You cannot check it from these tables, because some columns are hidden."
+            check = "You cannot check it here, because some columns are hidden."
         else:
-            check = (
-                "You cannot check it from these tables: large terms cancel, "
-                f"so you would need more than {MOST_DIGITS} digits of each."
-            )
+            check = f"You cannot check it here: that needs over {MOST_DIGITS} digits, as large terms cancel."
         verdict = self._descent_says()
         if not self._same_as_qr(theta):
-            verdict = (
-                f"Rounding errors make the inverse's θ differ from QR's, which is more accurate. {verdict}"
-            )
+            verdict = f"The inverse's θ shows rounding errors. {verdict}"
         return [risk, f"{product} {check}", verdict]
 
     def _same_as_qr(self, theta: np.ndarray) -> bool:

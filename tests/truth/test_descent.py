@@ -139,6 +139,12 @@ def test_at_the_limit_descent_leaps_across_the_bowl(cars):
         assert widget.result.status == "running" and widget.result.outcome.endswith("needs α < 2")
 
 
+@pytest.mark.parametrize("alpha", [2 - 1e-12, 2 + 1e-12])
+def test_rounding_does_not_decide_the_status_at_the_limit(cars, alpha):
+    run = tr.gradient_descent("mpg ~ weight", cars, alpha)
+    assert run.status == "running" and {move.kind for move in run.moves} == {"bounces"}
+
+
 def test_a_ravine_and_a_small_alpha_are_told_apart():
     assert "ravine's floor" in Screen(Plain("alike", 0.45).widget(), 20).sentence
     assert "α is so small" in Screen(Plain("line", 0.001).widget(), 20).sentence

@@ -83,9 +83,9 @@ def test_an_exact_zero_is_shown_as_zero():
 
 def test_it_says_when_the_product_cannot_be_checked(cars):
     wide = tr.NormalEquation("y ~ .", random_frame(0, 12))
-    assert "cannot check it from these tables, because some columns are hidden" in Screen(wide, 4).sentence
+    assert "cannot check it here, because some columns are hidden" in Screen(wide, 4).sentence
     near = tr.NormalEquation("mpg ~ weight", cars, extra="near copy")
-    assert "cannot check it from these tables: large terms cancel" in Screen(near, 4).sentence
+    assert "cannot check it here: that needs over 10 digits" in Screen(near, 4).sentence
     assert "has not got there after 4,000 steps" in Screen(near, 5).sentence
 
 
@@ -94,7 +94,7 @@ def test_it_says_when_rounding_has_spoilt_theta():
     for shift, spoilt in [(0, False), (3.3e6, True)]:
         end = Screen(tr.NormalEquation("y ~ a", data.assign(a=data.a / data.a.std() + shift)), -1)
         differ = any(by_inverse != by_qr for by_inverse, by_qr, _ in cells(end, "θ three ways"))
-        assert ("differ from QR's, which" in end.sentence) == differ == spoilt
+        assert ("shows rounding errors" in end.sentence) == differ == spoilt
 
 
 def test_redundant_columns():
