@@ -97,6 +97,7 @@ CASES = {
     "exact": (sample(7).assign(y=lambda d: 0.1 * (d.b > 3) + 0.7 * (d.a > 1)), {"minsplit": 2}),
     "categories": (with_categories(8), {"minsplit": 2, "cp": 0.005}),
     "a stump's root": (sample(9), {"maxdepth": 0}),
+    "one short of maxdepth": (sample(10), {"maxdepth": 1, "cp": 0.9}),
     "skipped": (sample(22, classes=3, signal=0), {"cp": 0.03, "minsplit": 6}),
 }
 
