@@ -11,12 +11,12 @@ import pandas as pd
 from IPython.display import display
 
 from ..data import checks
-from ..errors import InputError, InputTypeError
-from .exercise import Cases, Exercise, Verdict
+from ..errors import InputTypeError
+from .exercise import Exercise, confused
 from .listing import Listing
+from .marking import Verdict, mark
 
-CALLS = 6  # of a student's function, in one check
-DRAWS = 100
+MAX_DRAWS = 100  # of a student's data
 
 
 class Worksheet:
@@ -43,25 +43,23 @@ class Worksheet:
         numbers = [exercise for exercise in exercises if not exercise.inputs]
         if numbers and not data:
             raise InputTypeError(f"{numbers[0].name} has no inputs, so it needs data: a function of rng.")
-        self._data = self._draw(lambda rng: (data(rng) if data else pd.DataFrame(),), 1, numbers)
+        self._data = self._draw(data, numbers) if data else pd.DataFrame()
 
     @property
     def data(self) -> Any:
         """This student's data. Changing it does not change the right answers."""
-        return self._data[0][0].copy()
+        return self._data.copy()
 
     def mark(self, name: str, answer: Any) -> Verdict:
-        exercise = self._find(name)
-        cases = self._draw(exercise.inputs, CALLS, [exercise]) if exercise.inputs else self._data
-        return exercise.mark(answer, cases)
+        return mark(self._find(name), answer, self._data)
 
     def check(self, name: str, answer: Any, hint: bool = False) -> None:
-        """Say whether the answer is right and, if it is not, what went wrong. `hint` adds the next hint."""
+        """Say whether the answer is right. If it is not, say why, and with `hint` add the next hint."""
         verdict = self.mark(name, answer)
         if verdict.status != "right" and os.getenv("NBGRADER_EXECUTION"):
             raise AssertionError(verdict.message)  # nbgrader gives full points to a cell that does not raise
         display(verdict)
-        if hint:
+        if hint and verdict.status != "right":
             self.hint(name)
 
     def hint(self, name: str) -> None:
@@ -83,18 +81,16 @@ class Worksheet:
     def _find(self, name: str) -> Exercise:
         return self.exercises[checks.one_of("The exercise's name", name, list(self.exercises))]
 
-    def _draw(self, draw: Callable[..., Any], calls: int, exercises: list[Exercise]) -> Cases:
-        """Draw until the right answer, each mistake and a plain 0 can all be told apart."""
+    def _draw(self, draw: Callable[[np.random.Generator], Any], numbers: list[Exercise]) -> Any:
+        """Draw until the right number, each mistake and a plain 0 can all be told apart."""
         rng = np.random.default_rng(list(sha256(self.student.encode()).digest()))
-        for _ in range(DRAWS):
-            cases = [draw(rng) for _ in range(calls)]
-            alike = next(filter(None, (exercise.confusion(cases) for exercise in exercises)), None)
+        for _ in range(MAX_DRAWS):
+            data = draw(rng)
+            alike = next(filter(None, (exercise.confusion(data) for exercise in numbers)), None)
             if not alike:
-                return cases
-        raise InputError(
-            f"{' and '.join(map(repr, alike or ()))} give the same numbers, within the tolerance. "
-            "Change the mistake, ask for more decimals, or use larger or more varied inputs."
-        )
+                return data
+        assert alike
+        raise confused(alike)
 
     def __repr__(self) -> str:
         return f"Exercises for {self.student}: {', '.join(self.exercises)}"

@@ -1,4 +1,8 @@
-"""The course's exercises: a file a lesson, each with a `data(rng)` that draws the student's rows."""
+"""The course's exercises: a file a lesson, each with a `data(rng)` that draws the student's rows.
+
+Stored work is graded on those rows, so they must never change. They depend on `data`, and on the `right`,
+`mistakes` and `decimals` of the lesson's number. Add to its `also_right` or `late_mistakes` instead.
+"""
 
 from importlib import import_module
 from pkgutil import iter_modules

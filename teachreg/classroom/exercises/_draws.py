@@ -1,4 +1,4 @@
-"""Random rows and arguments, few and round enough to work through by hand."""
+"""Rows and arguments, few and round enough to work through by hand."""
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,21 @@ Rng = np.random.Generator
 
 def some_cars(rng: Rng, n: int, columns: list[str]) -> pd.DataFrame:
     return datasets.cars()[columns].dropna().sample(n, random_state=rng)
+
+
+def floats(*lists: list) -> tuple[Array, ...]:
+    """The arrays of an edge case."""
+    return tuple(np.array(values, float) for values in lists)
+
+
+def awkward() -> tuple[Array, Array]:
+    """An x and a y with all that random points lack: values below 0, many digits, and a row that repeats."""
+    return np.array([-3.237, 0.514, 0.514, 1.648]), np.array([-0.076, 0.104, 0.104, -0.236])
+
+
+def awkward_matrix() -> tuple[Array, Array]:
+    x, y = awkward()
+    return np.column_stack([np.ones(len(x)), x]), y
 
 
 def points(rng: Rng, n: int | None = None) -> tuple[Array, Array]:

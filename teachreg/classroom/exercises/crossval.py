@@ -8,7 +8,7 @@ import teachreg as tr
 from ...algorithms import scores
 from ...algorithms.crossval import hold_out, shuffled_folds
 from ..exercise import exercise
-from ._draws import Array, Rng, guesses, points, some_cars
+from ._draws import Array, Rng, awkward, floats, guesses, points, some_cars
 
 
 def data(rng: Rng) -> pd.DataFrame:
@@ -25,11 +25,16 @@ def _folded(rng: Rng) -> tuple[Array, Array, Array]:
     return *points(rng, 12), shuffled_folds(12, int(rng.integers(3, 5)), int(rng.integers(1000)))
 
 
-def _scores(x: Array, y: Array, fold: Array, leak: bool = False) -> list[float]:
+def _held_out(x: Array, y: Array, fold: Array, leak: bool = False) -> list[tuple[Array, Array]]:
+    """Each fold's y, and its predictions."""
     return [
-        scores.nmse(y[test], np.polyval(np.polyfit(x[train | leak], y[train | leak], 1), x[test]))
-        for _, train, test in hold_out(fold)
+        (y[test], np.polyval(np.polyfit(x[train | leak], y[train | leak], 1), x[test]))
+        for _, train, test in hold_out(fold - fold.min())
     ]
+
+
+def _scores(x: Array, y: Array, fold: Array, leak: bool = False) -> list[float]:
+    return [scores.nmse(*pair) for pair in _held_out(x, y, fold, leak)]
 
 
 LEAK = (
@@ -39,6 +44,12 @@ LEAK = (
 
 @exercise(
     inputs=lambda rng: (points(rng)[1], *guesses(rng)),
+    edges=[
+        floats([4, 6], [1, 2, 6], [2, 3, 7]),
+        floats([4, 6], [1, 2, 6], [6, 2, 1]),  # worse than the baseline
+        floats([4, 6], [1, 2, 6], [1, 2, 6]),  # no error
+        (*floats([0.4, 0.6]), *awkward()),
+    ],
     right=lambda y_train, y, h: scores.nmse(y, h),
     hints=[
         "Divide the model's sum of squared errors by the baseline's, both on the test rows.",
@@ -87,6 +98,16 @@ def fold_score(my_cars: pd.DataFrame) -> float:
 
 @exercise(
     inputs=_folded,
+    edges=[
+        (*floats([1, 2, 3, 4, 5, 6], [1, 3, 2, 6, 5, 9]), np.array([0, 1, 0, 1, 0, 1])),
+        (*floats([1, 2, 3, 4, 5, 6], [1, 3, 2, 6, 5, 9]), np.array([1, 2, 3, 1, 2, 3])),  # as in my_cars
+        (
+            *floats([-2, -1, 0, 1, 1, 3, 4], [3, 1, 2, -1, 0, -4, -3]),
+            np.array([0, 0, 0, 1, 1, 2, 2]),
+        ),  # unequal
+        (*np.hstack([awkward(), floats([0, 1, 3], [1, 0, 2])]), np.array([0, 0, 0, 0, 1, 1, 1])),
+        (*floats([*range(12)], [1, 3, 2, 6, 5, 9, 7, 8, 12, 10, 15, 13]), np.arange(12) % 6),
+    ],
     right=lambda x, y, fold: np.mean(_scores(x, y, fold)),
     hints=[
         "Loop with for k in np.unique(fold). test = fold == k marks the held-out rows, and ~test the rest.",
@@ -99,6 +120,13 @@ def fold_score(my_cars: pd.DataFrame) -> float:
             *rows
         )[-1],
         "That is the total of the folds' scores. Take their mean.": lambda *rows: sum(_scores(*rows)),
+        "That is the NMSE over all rows. Score each fold by itself, and take the mean.": lambda *rows: (
+            scores.nmse(*np.hstack(_held_out(*rows)))
+        ),
+        "The last fold is missing. Loop over np.unique(fold).": lambda *rows: np.mean(_scores(*rows)[:-1]),
+        "Fold 0 is missing. Loop over np.unique(fold).": lambda x, y, fold: np.mean(
+            np.compress(np.unique(fold) > 0, _scores(x, y, fold))
+        ),
         "The first fold is missing. Loop over np.unique(fold).": lambda *rows: np.mean(_scores(*rows)[1:]),
     },
 )

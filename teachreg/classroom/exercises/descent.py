@@ -7,7 +7,7 @@ import teachreg as tr
 
 from ...algorithms import descent
 from ..exercise import exercise
-from ._draws import Array, Rng, matrix, points, some_cars
+from ._draws import Array, Rng, awkward, awkward_matrix, floats, matrix, points, some_cars
 
 
 def data(rng: Rng) -> pd.DataFrame:
@@ -33,6 +33,17 @@ def _in_turn(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> 
     theta0 = _step(x, y, theta0, theta1, alpha)[0]
     return theta0, _step(x, y, theta0, theta1, alpha)[1]
 
+
+PROBLEMS = [
+    floats([[1, 1], [1, 2], [1, 4]], [2, 3, 7], [1, 2]),
+    floats([[1, 1], [1, 2], [1, 4]], [3, 5, 9], [1, 2]),  # at the minimum
+    floats([[1, -1], [1, 0], [1, 2]], [-2, 0, 1], [0, 0]),
+    (*awkward_matrix(), np.array([0.317, -0.645])),
+    floats([[1, 1, 2], [1, 2, 0], [1, 4, 1]], [2, 3, 7], [1, 2, -1]),  # two features
+    floats(
+        [[1, 1, 2, 0, 3, 1], [1, 2, 0, 5, 1, 4]], [2, 300], [1, 2, -1, 3, 1, 2]
+    ),  # more features than rows
+]
 
 IN_TURN = "You used the new θ₀ to update θ₁. Work out both derivatives from the old θ, and then move both."
 UPHILL = "That goes uphill. The error is h − y, and a step subtracts α times the derivative."
@@ -60,6 +71,13 @@ def new_theta1(my_cars: pd.DataFrame) -> float:
 
 @exercise(
     inputs=lambda rng: (*points(rng), *rng.normal(0, 3, 2).round(1), rng.choice([0.01, 0.05, 0.1])),
+    edges=[
+        (*floats([1, 2], [3, 7]), 1.0, 2.0, 0.1),
+        (*floats([1, 2], [3, 5]), 1.0, 2.0, 0.1),  # at the minimum
+        (*floats([-1, 0, 2], [-2, 0, 1]), 0.0, 0.0, 0.5),
+        (*floats([1, 3, 3], [2, 5, 5]), -1.0, 4.0, 2.0),  # a step that is too long
+        (*awkward(), 0.317, -0.645, 0.003),
+    ],
     right=_step,
     hints=[
         "Work out error = theta0 + theta1 * x - y once, before changing anything.",
@@ -81,6 +99,7 @@ def one_step(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> 
 
 @exercise(
     inputs=_problem,
+    edges=PROBLEMS,
     right=descent.cost,
     hints=[
         "X @ theta - y gives every row's error.",
@@ -103,6 +122,7 @@ def cost(X: Array, y: Array, theta: Array) -> float:
 
 @exercise(
     inputs=_problem,
+    edges=PROBLEMS,
     right=descent.gradient,
     hints=[
         "The derivative for θⱼ is the mean of error × column j of X.",

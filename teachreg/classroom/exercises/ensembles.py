@@ -1,13 +1,14 @@
 """Ensembles: the bootstrap, out-of-bag predictions, and a round of boosting."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 import teachreg as tr
 
-from ...algorithms import ensembles
 from ..exercise import exercise
-from ._draws import Array, Rng, points, some_cars
+from ._draws import Array, Rng, floats, points, some_cars
 
 
 def data(rng: Rng) -> pd.DataFrame:
@@ -31,8 +32,36 @@ def _boosted(cars: pd.DataFrame, rate: float = 0.1) -> float:
     return tr.boosting("mpg ~ weight", cars, trees=1, rate=rate, maxdepth=1).predict(cars).iloc[0]
 
 
+def _by_hand(cars: pd.DataFrame, rate: float = 0.1) -> float:
+    """The same round with tr.decision_tree, whose leaves need 7 cars where those of tr.boosting need 4."""
+    start = cars.mpg.mean()
+    stump = tr.decision_tree("mpg ~ weight", cars.assign(mpg=cars.mpg - start), maxdepth=1)
+    return start + rate * stump.predict(cars).iloc[0]
+
+
+def _slips(boost: Callable[..., float]) -> dict[str, Callable[[pd.DataFrame], float]]:
+    return {
+        "You added the whole correction. Shrink it by the rate, 0.1.": lambda cars: boost(cars, 1),
+        "That is the correction alone. Add it to the starting mean.": lambda cars: (
+            boost(cars) - cars.mpg.mean()
+        ),
+        "Your tree was fitted to mpg. Fit it to the residuals.": lambda cars: (
+            cars.mpg.mean() + 0.1 * boost(cars, 1)
+        ),
+        "The sign is wrong: a residual is actual minus predicted.": lambda cars: (
+            2 * cars.mpg.mean() - boost(cars)
+        ),
+    }
+
+
 @exercise(
     inputs=_sample,
+    edges=[
+        (np.array([2, 0, 1]),),  # none is left out
+        (np.array([0, 0, 0]),),  # the last row is left out
+        (np.array([2, 2, 2]),),  # the first is
+        (np.array([0, 2, 2, 0]),),
+    ],
     right=_left_out,
     hints=[
         "The sample is as long as the data, so n is len(sample).",
@@ -54,7 +83,13 @@ def share_left_out(sample: Array) -> float:
 
 @exercise(
     inputs=_votes,
-    right=lambda predictions, drawn: [*ensembles.running_mean(iter(predictions), iter(drawn == 0))][-1][0],
+    edges=[
+        (*floats([20, 22, 27]), np.array([0, 1, 0])),
+        (*floats([20, 22, 27]), np.array([1, 0, 3])),  # one tree votes
+        (*floats([20, 22, 27]), np.array([0, 0, 0])),  # all of them do
+        (*floats([-4.125, 0, -4.125, 2, 5]), np.array([0, 0, 0, 0, 2])),  # votes of 0, below 0, and alike
+    ],
+    right=lambda predictions, drawn: np.average(predictions, weights=drawn == 0),
     hints=["Only a tree that never saw the car may vote.", "predictions[drawn == 0] picks out those trees."],
     mistakes={
         "That lets every tree vote, even those that trained on this car.": lambda p, drawn: p.mean(),
@@ -70,22 +105,13 @@ def out_of_bag(predictions: Array, drawn: Array) -> float:
 
 @exercise(
     right=_boosted,
+    also_right=[_by_hand],
     hints=[
         'With start as the mean, add a column: my_cars.assign(residual=my_cars["mpg"] - start).',
         'Fit tr.decision_tree("residual ~ weight", ..., maxdepth=1), and add 0.1 × its prediction to start.',
     ],
-    mistakes={
-        "You added the whole correction. Shrink it by the rate, 0.1.": lambda cars: _boosted(cars, 1),
-        "That is the correction alone. Add it to the starting mean.": lambda cars: (
-            _boosted(cars) - cars.mpg.mean()
-        ),
-        "Your tree was fitted to mpg. Fit it to the residuals.": lambda cars: (
-            cars.mpg.mean() + 0.1 * _boosted(cars, 1)
-        ),
-        "The sign is wrong: a residual is actual minus predicted.": lambda cars: (
-            2 * cars.mpg.mean() - _boosted(cars)
-        ),
-    },
+    mistakes=_slips(_boosted),
+    late_mistakes=_slips(_by_hand),
 )
 def boosted(my_cars: pd.DataFrame) -> float:
     start = my_cars["mpg"].mean()

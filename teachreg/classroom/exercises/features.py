@@ -19,12 +19,22 @@ def _sums(rng: Rng) -> tuple[int, ...]:
     return tuple(rng.integers([20, 100, 12, 1], [90, 300, 40, 7]).tolist())
 
 
+SUMS = [
+    (20, 100, 11, 2),
+    (95, 100, 11, 2),  # adjusted R² is below 0
+    (100, 100, 11, 0),  # the baseline
+    (20, 100, 4, 2),  # one degree of freedom is left
+    (0.253, 0.748, 500, 12),  # BIC is below 0
+]
+
+
 def _first_round(cars: pd.DataFrame) -> pd.DataFrame:
     return tr.stepwise("mpg ~ .", cars).history.query("round == 1")
 
 
 @exercise(
     inputs=_sums,
+    edges=SUMS,
     right=scores.adjusted_r_squared,
     hints=[
         "Start from R² = 1 − SSE / SST, and divide each sum by its degrees of freedom.",
@@ -45,6 +55,9 @@ def _first_round(cars: pd.DataFrame) -> pd.DataFrame:
         ),
         "The divisors are swapped. SSE goes with n − p − 1.": lambda sse, sst, n, p: (
             1 - sse / (n - 1) / (sst / (n - p - 1))
+        ),
+        "Adjusted R² can be below 0. Do not stop it at 0.": lambda sse, sst, n, p: max(
+            0, scores.adjusted_r_squared(sse, sst, n, p)
         ),
     },
 )
@@ -76,6 +89,7 @@ def best_of_round(my_cars: pd.DataFrame) -> float:
 
 @exercise(
     inputs=_sums,
+    edges=SUMS,
     right=scores.bic,
     hints=["The natural logarithm is np.log.", "A model with p features has p + 1 coefficients to pay for."],
     mistakes={

@@ -7,7 +7,7 @@ import teachreg as tr
 
 from ...algorithms import scores
 from ..exercise import exercise
-from ._draws import Array, Rng, guesses, some_cars
+from ._draws import Array, Rng, awkward, floats, guesses, some_cars
 
 
 def data(rng: Rng) -> pd.DataFrame:
@@ -47,6 +47,13 @@ def first_residual(my_cars: pd.DataFrame) -> float:
 
 @exercise(
     inputs=guesses,
+    edges=[
+        floats([1, 2], [4, 9]),
+        floats([1, 2, 6], [1, 2, 6]),  # no error
+        floats([-3, 0, 2], [2, 0, -3]),  # errors that cancel, and values below 0
+        awkward(),
+        floats([2000, 3000, 3000], [4500, 2100, 2100]),  # large errors
+    ],
     right=scores.rmse,
     hints=[
         "Read the name backwards: errors, squared, their mean, its root.",
@@ -69,6 +76,13 @@ def rmse(y: Array, predicted: Array) -> float:
 
 @exercise(
     inputs=guesses,
+    edges=[
+        floats([1, 2, 6], [2, 3, 7]),
+        floats([1, 2, 6], [6, 2, 1]),  # worse than the baseline
+        floats([1, 2, 6], [3, 3, 3]),  # the baseline
+        floats([1, 2, 6], [1, 2, 6]),  # no error
+        awkward(),
+    ],
     right=lambda y, h: scores.r_squared(_squares(y - h), _squares(y - y.mean())),
     hints=[
         "You need two sums of squared errors: the model's (SSE) and the baseline's (SST).",
@@ -82,6 +96,9 @@ def rmse(y: Array, predicted: Array) -> float:
         "SST is measured from the mean of y, not from zero.": lambda y, h: 1 - _squares(y - h) / _squares(y),
         "The squared correlation equals R² only for a least-squares fit. Use SSE and SST.": lambda y, h: (
             np.corrcoef(y, h)[0, 1] ** 2
+        ),
+        "R² is below 0 when a model is worse than the baseline. Do not stop it at 0.": lambda y, h: max(
+            0, 1 - scores.nmse(y, h)
         ),
     },
 )

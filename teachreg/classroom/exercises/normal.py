@@ -6,7 +6,7 @@ import pandas as pd
 import teachreg as tr
 
 from ..exercise import exercise
-from ._draws import Array, Rng, matrix, points, some_cars
+from ._draws import Array, Rng, awkward, awkward_matrix, floats, matrix, points, some_cars
 
 
 def data(rng: Rng) -> pd.DataFrame:
@@ -37,6 +37,14 @@ def corner(my_cars: pd.DataFrame) -> float:
 
 @exercise(
     inputs=matrix,
+    edges=[
+        floats([[1, 0], [1, 1], [1, 2]], [1, 2, 6]),
+        awkward_matrix(),
+        floats(  # three features
+            [[1, 0, 1, 2], [1, 1, 0, 0], [1, 2, 3, 1], [1, 3, 1, 4], [1, 4, 5, 0], [1, 6, 2, 2]],
+            [1, 2, 6, 4, 9, 5],
+        ),
+    ],
     right=lambda X, y: _theta(X[:, 1:], y),
     hints=["Make X.T @ X and X.T @ y first.", "np.linalg.solve(A, b) finds the θ for which A @ θ equals b."],
     mistakes={
@@ -55,6 +63,11 @@ def best_theta(X: Array, y: Array) -> Array:
 
 @exercise(
     inputs=points,
+    edges=[
+        floats([0, 1, 2, 3], [1, 0, 3, 8]),
+        floats([-2, -1, 0, 2, 2], [-5, 0, 1, -2, -4]),  # two rows with the same x
+        awkward(),
+    ],
     right=lambda x, y: _theta(np.column_stack([x, x**2]), y),
     hints=[
         "To the normal equation, x² is just another column. X needs three.",

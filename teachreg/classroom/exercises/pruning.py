@@ -7,9 +7,9 @@ import pandas as pd
 
 import teachreg as tr
 
-from ...algorithms import pruning, tree
+from ...algorithms import pruning, scores
 from ..exercise import exercise
-from ._draws import Array, Rng, some_cars
+from ._draws import Array, Rng, floats, some_cars
 
 
 def data(rng: Rng) -> pd.DataFrame:
@@ -25,17 +25,16 @@ def _worth(cars: pd.DataFrame) -> float:
 
 
 def _cp_table(rng: Rng) -> tuple[Array, Array, Array]:
-    """Errors that fall and then rise. Their last digits keep any from landing exactly on a limit."""
+    """Errors that fall and then rise. Their last digits keep any from tying, or from landing on a limit."""
     k = np.arange(8)
-    xerror = (0.3 + 0.7 * 0.4**k + 0.008 * k + rng.normal(0, 0.01, 8)).round(3)
-    return np.cumsum(rng.integers(1, 3, 8) * (k > 0)), xerror, rng.integers(10, 70, 8) / 1000 + 0.0005
+    xerror = (0.3 + 0.7 * 0.4**k + 0.008 * k + rng.normal(0, 0.01, 8)).round(3) + k / 10_000
+    return np.cumsum(rng.integers(1, 3, 8) * (k > 0)), xerror, rng.integers(10, 70, 8) / 1000 + 0.00005
 
 
 def _gini(counts: Array) -> float:
-    """The tree's own form of it: the sum of squares of a 0/1 row for each class, divided by n."""
-    Y = np.repeat(np.eye(len(counts)), counts, axis=1)
-    nodes = tree.describe(Y, np.arange(counts.sum()), counts.sum(keepdims=True))[0]
-    return np.sum(nodes.residual**2) / counts.sum()
+    """The tree's own form of it: the mean squared error of a 0/1 row for each class, added up."""
+    rows = np.repeat(np.eye(len(counts)), counts, axis=1)
+    return sum(scores.mse(row, row.mean()) for row in rows)
 
 
 @exercise(
@@ -64,6 +63,17 @@ def worth(my_cars: pd.DataFrame) -> float:
 
 @exercise(
     inputs=_cp_table,
+    edges=[
+        (np.array([0, 1, 3]), *floats([1, 0.6, 0.3], [0.1, 0.1, 0.1])),  # the largest tree
+        (np.array([0, 1, 3]), *floats([1, 1.2, 1.4], [0.1, 0.1, 0.1])),  # the root is the best
+        (np.array([0, 1, 3]), *floats([1, 0.98, 0.95], [0.1, 0.1, 0.1])),  # the root is good enough
+        (np.array([0, 1, 3]), *floats([1.05, 1.2, 1.02], [0.01, 0.01, 0.01])),  # all are above 1
+        (
+            np.array([0, 2, 3]),
+            *floats([1, 0.625, 0.5], [0.25, 0.25, 0.125]),
+        ),  # on the limit, with no rounding
+        (np.array([0, 2, 3, 5]), *floats([1, 0.55, 0.7, 0.5], [0.1, 0.1, 0.1, 0.1])),  # a worse tree between
+    ],
     right=lambda splits, xerror, xstd: splits[pruning.one_standard_error(xerror, xstd)],
     hints=[
         "best = np.argmin(xerror) is the row with the lowest error. The limit is its xerror plus its xstd.",
@@ -79,6 +89,9 @@ def worth(my_cars: pd.DataFrame) -> float:
         "Use the best tree's xstd for the limit, not each tree's own.": lambda splits, e, s: splits[
             e <= e.min() + s
         ].min(),
+        "A tree that is exactly on the limit is good enough. Use <=, not <.": lambda splits, e, s: splits[
+            e < e.min() + s[e.argmin()]
+        ].min(),
         "That is the row's position. Return its number of splits.": lambda splits, e, s: (
             pruning.one_standard_error(e, s)
         ),
@@ -91,6 +104,12 @@ def chosen_splits(splits: Array, xerror: Array, xstd: Array) -> int:
 
 @exercise(
     inputs=lambda rng: (rng.integers(1, 30, rng.integers(2, 5)),),
+    edges=[
+        (np.array([1, 3]),),
+        (np.array([5, 0]),),  # a pure node
+        (np.array([0, 4, 4]),),  # a class with no rows
+        (np.array([1, 2, 3, 4, 5, 600]),),
+    ],
     right=_gini,
     hints=[
         "counts / counts.sum() gives each class's share.",
@@ -102,7 +121,7 @@ def chosen_splits(splits: Array, xerror: Array, xstd: Array) -> int:
         "That is the misclassification rate. The Gini index uses every class's share.": lambda n: (
             1 - n.max() / n.sum()
         ),
-        "Square each share before adding them up. Unsquared, they always add up to 1.": lambda n: 0,
+        "Your answer is always 0. Square each share first, or the shares add up to 1.": lambda n: 0,
     },
 )
 def gini(counts: Array) -> float:

@@ -7,9 +7,9 @@ import pandas as pd
 
 import teachreg as tr
 
-from ...algorithms import tree
+from ...algorithms import scores
 from ..exercise import exercise
-from ._draws import Array, Rng, points, some_cars
+from ._draws import Array, Rng, awkward, floats, points, some_cars
 
 
 def data(rng: Rng) -> pd.DataFrame:
@@ -22,23 +22,29 @@ def _prediction(cars: pd.DataFrame, maxdepth: int = 30) -> float:
 
 
 def _deviance(y: Array) -> float:
-    return tree.describe(y[None], np.arange(len(y)), np.array([len(y)]))[2][0]
+    return len(y) * scores.mse(y, y.mean())
 
 
-def _threshold(x: Array, y: Array) -> float:
-    rules = tree.Rules(cp=0, minsplit=2, minbucket=1, maxdepth=1)
-    return tree.grow([tree.Column(x)], y[None], [np.arange(len(x))], rules).threshold[0]
+def _midpoints(values: Array) -> Array:
+    return (values[1:] + values[:-1]) / 2
 
 
-def _lowest(x: Array, y: Array, score: Callable[[Array], float], order: Callable = np.sort) -> float:
-    cuts = (order(x)[1:] + order(x)[:-1]) / 2
+def _lowest(x: Array, y: Array, cuts: Array, score: Callable[[Array], float] = _deviance) -> float:
     return min(cuts, key=lambda cut: score(y[x < cut]) + score(y[x >= cut]))
 
 
+def _cuts(x: Array) -> Array:
+    return _midpoints(np.unique(x))
+
+
+def _threshold(x: Array, y: Array) -> float:
+    return _lowest(x, y, _cuts(x))
+
+
 def _unrounded(rng: Rng) -> tuple[Array, Array]:
-    """Points whose y has enough digits that two cuts do not tie."""
+    """Points on both sides of 0, whose y has enough digits that two cuts do not tie."""
     x, y = points(rng, 9)
-    return x, (y + rng.random(9)).round(4)
+    return (x - 3).round(1), (y - 25 + rng.random(9)).round(4)
 
 
 @exercise(
@@ -61,6 +67,12 @@ def tree_prediction(my_cars: pd.DataFrame) -> float:
 
 @exercise(
     inputs=lambda rng: points(rng)[1:],
+    edges=[
+        floats([1, 2, 6]),
+        floats([4, 4, 4]),  # a pure node
+        awkward()[1:],
+        floats([1000, 5000, 2000, 2000]),
+    ],
     right=_deviance,
     hints=[
         "A node predicts y.mean() for all its rows.",
@@ -72,7 +84,7 @@ def tree_prediction(my_cars: pd.DataFrame) -> float:
             y - y.mean()
         ).sum(),
         "Take the mean away from y before squaring.": lambda y: y @ y,
-        "Square each distance before adding them up, or they cancel to zero.": lambda y: 0,
+        "Your answer is always 0. Square each distance before adding them up, or they cancel.": lambda y: 0,
     },
 )
 def deviance(y: Array) -> float:
@@ -81,6 +93,17 @@ def deviance(y: Array) -> float:
 
 @exercise(
     inputs=_unrounded,
+    edges=[  # each has one best cut
+        floats([1, 2, 4], [9, 1, 2]),  # the first cut
+        floats([1, 2, 4], [1, 2, 9]),  # the last
+        floats([4, 1, 2], [9, 1, 2]),
+        floats([-3, 0, -2, 1], [-5, 2, -5, 2]),  # a threshold below 0, which leaves no deviance
+        floats([0.001, 0.002, 0.003, 0.004], [0.001, 0.002, 0.004, 0.0045]),
+        floats([1, 2, 3, 4, 5], [0, 0, 0, 10, 22]),  # every one of the equal targets counts
+        floats([1, 2, 3, 4, 5], [22, 10, 0, 0, 0]),
+        floats([1, 2, 3, 4], [1000, 5000, 40000, 60000]),
+        floats([3, 1, 4, 3, 2, 5], [3, 1, 7, 7, 4, 7]),  # no cut can part the two rows with x = 3
+    ],
     right=_threshold,
     hints=[
         "With values = np.unique(x), which is sorted, the candidates are (values[:-1] + values[1:]) / 2.",
@@ -95,13 +118,17 @@ def deviance(y: Array) -> float:
             x > _threshold(x, y)
         ].min(),
         "You added the sides' variances, which forgets their sizes. Add their deviances.": lambda x, y: (
-            _lowest(x, y, np.var)
+            _lowest(x, y, _cuts(x), np.var)
         ),
-        "Sort x before you take the midpoints of neighbours.": lambda x, y: _lowest(
-            x, y, _deviance, np.array
-        ),
+        "Sort x before you take the midpoints of neighbours.": lambda x, y: _lowest(x, y, _midpoints(x)),
         "That is the worst cut. Look for the lowest total deviance.": lambda x, y: _lowest(
-            x, y, lambda side: -len(side) * side.var()
+            x, y, _cuts(x), lambda side: -len(side) * side.var()
+        ),
+        "The last cut is never tried. A side may have a single row.": lambda x, y: _lowest(
+            x, y, _cuts(x)[:-1]
+        ),
+        "The first cut is never tried. A side may have a single row.": lambda x, y: _lowest(
+            x, y, _cuts(x)[1:]
         ),
         "That is the lowest deviance. Return the threshold that gives it.": lambda x, y: (
             _deviance(y[x < _threshold(x, y)]) + _deviance(y[x > _threshold(x, y)])

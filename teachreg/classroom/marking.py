@@ -1,0 +1,149 @@
+"""Mark a student's number or function, and say what went wrong."""
+
+import warnings
+from contextlib import redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from io import StringIO
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..data.text import count, series
+from ..models import student
+from .exercise import Case, Exercise, Function
+
+LOOKS = {"right": ("✓", "#1a8a5f"), "wrong": ("✗", "#b02a72"), "blank": ("○", "#66707d")}
+CLOSE = 5  # tolerances: about as far as rounding on the way moves a number
+MAX_PRINTED = 2_000  # characters
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    status: str  # one of LOOKS
+    message: str
+
+    def __repr__(self) -> str:
+        return f"{LOOKS[self.status][0]} {self.message}"
+
+    def _repr_html_(self) -> str:
+        style = f"border-left:4px solid {LOOKS[self.status][1]};padding:.4em .8em;white-space:pre-wrap"
+        return f'<div class="mathjax_ignore tex2jax_ignore" style="{style}">{escape(repr(self))}</div>'
+
+
+class Attempt(NamedTuple):
+    """One call of a student's function."""
+
+    value: np.ndarray  # NaN if it failed
+    error: str
+    printed: str
+
+
+def mark(exercise: Exercise, answer: Any, data: Any) -> Verdict:
+    """A number is marked on the student's own data. A function is marked in the same way for everyone."""
+    blank = Verdict(
+        "blank", f"Not attempted yet. Write {exercise.name} in the cell above, and run both cells."
+    )
+    if answer is None or answer is ...:
+        return blank
+    with warnings.catch_warnings(action="ignore"):  # nbgrader takes a warning for a wrong answer
+        if not exercise.inputs:
+            return _mark_number(exercise, answer, data)
+        try:
+            return _mark_function(exercise, answer)
+        except NotImplementedError:
+            return blank
+
+
+def _mark_number(exercise: Exercise, answer: Any, data: Any) -> Verdict:
+    """No message holds the right number, which would give the exercise away."""
+    try:
+        given = np.array(answer, float).reshape(())
+    except (TypeError, ValueError, OverflowError):
+        return Verdict("wrong", _not_a_number(exercise.name, answer))
+    right = [exercise.result(method, (data,)) for method in [exercise.right, *exercise.also_right]]
+    if any(exercise.same(given, number) for number in right):
+        return Verdict("right", "Right.")
+    named = {
+        message
+        for message, mistake in [*exercise.mistakes.items(), *exercise.late_mistakes.items()]
+        if exercise.same(given, exercise.result(mistake, (data,)))
+    }
+    if len(named) == 1:  # of two mistakes that give this number, we cannot know which was made
+        return Verdict("wrong", f"Not yet. {named.pop()}")
+    if any(exercise.same(given, number, CLOSE) for number in right):
+        decimals = count(exercise.decimals, "decimal")
+        return Verdict("wrong", f"Not yet. That is close. Round only at the end, to {decimals}.")
+    return Verdict(
+        "wrong",
+        f"Not yet. {_shown(given)} is not the answer for your own rows. Check each step, or ask for a hint.",
+    )
+
+
+def _not_a_number(name: str, answer: Any) -> str:
+    if callable(answer):
+        return f"{name} should be one number, but it is a function. Call it with brackets, as in .mean()."
+    if isinstance(answer, tuple):
+        return f"{name} should be one number, but a comma makes it a tuple. Write a decimal as in 12.5."
+    return f"{name} should be one number, such as 12.5, but its type is {type(answer).__name__}."
+
+
+def _mark_function(exercise: Exercise, answer: Any) -> Verdict:
+    if not callable(answer):
+        return Verdict("wrong", f"{exercise.name} should be a function. Pass its name, with no brackets.")
+    cases, parameters = exercise.cases, exercise.parameters
+
+    @cache
+    def attempt(k: int) -> Attempt:
+        return _attempt(answer, parameters, cases[k])
+
+    failed = next(
+        (k for k, case in enumerate(cases) if not exercise.same(attempt(k).value, case.right)), None
+    )
+    if failed is None:
+        return Verdict("right", f"Right. It passed all {len(cases)} checks.")
+    case, (value, error, printed) = cases[failed], attempt(failed)
+    named = [
+        message
+        for message in exercise.mistakes
+        if exercise.agree((attempt(k).value, other.mistakes[message]) for k, other in enumerate(cases))
+    ]
+    arguments = [
+        f"  {name} = {_shown(given)}" for name, given in zip(parameters, case.arguments, strict=True)
+    ]
+    if error:
+        lines = [error, "That happened with this input:", *arguments]
+        lines.append(f"The right answer for it is {_shown(case.right)}.")
+    else:
+        lines = [f"Not yet. {named[0]}" if len(named) == 1 else "Not yet.", "Try this input:", *arguments]
+        lines.append(f"Your {exercise.name} gives {_shown(value)}, and it should give {_shown(case.right)}.")
+    if borrowed := student.leftovers(answer):
+        lines.append(
+            f"Your code takes {series(borrowed)} from an earlier cell. Use only {series(parameters)}."
+        )
+    if printed:
+        lines += ["For this input, your code printed:", printed[:MAX_PRINTED].rstrip()]
+    return Verdict("wrong", "\n".join(lines))
+
+
+def _attempt(function: Function, parameters: list[str], case: Case) -> Attempt:
+    """What the function prints is kept back, or a print inside it would show a hundred times."""
+    arguments = dict(zip(parameters, deepcopy(case.arguments), strict=True))
+    with redirect_stdout(StringIO()) as printed:
+        try:
+            return Attempt(student.call(function, case.right.shape, **arguments), "", printed.getvalue())
+        except student.StudentError as error:
+            if isinstance(error.__cause__, NotImplementedError):
+                raise NotImplementedError from None
+            return Attempt(np.array(np.nan), str(error), printed.getvalue())
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list):
+        return f"[{', '.join(map(_shown, value))}]"
+    return f"{float(value):z.7g}" if isinstance(value, Real) and not isinstance(value, bool) else str(value)
