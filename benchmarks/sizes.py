@@ -73,7 +73,7 @@ def survey(rows: int) -> pd.DataFrame:
 
 
 def whole(widget: Any) -> Any:
-    from teachreg.player.still import still
+    from teachreg.scene.still import still
 
     still(widget.scene, widget._axes | {"step": widget.n_steps - 1})
     widget._first_bytes = len(widget._scene) * widget.scene.partial

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from teachreg.player.controls import framed
-from teachreg.player.markup import Element, apply, text_of
+from teachreg.scene.frame import framed
+from teachreg.scene.markup import Element, apply, text_of
 
 NUMBER = re.compile(r"(?<![\w.])[−-]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]?\d+)?")
 
@@ -30,7 +30,8 @@ class Screen:
 
     @property
     def stage(self):
-        return apply(framed(self.scene, True)["stage"], self.state)
+        frame = framed(self.scene, True)
+        return apply(frame["stage"], frame["defaults"] | self.state)
 
     def find(self, tag, within=None):
         """Every element with this tag."""

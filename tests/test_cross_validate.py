@@ -19,7 +19,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import teachreg as tr
 from teachreg.models import held_out
-from teachreg.player.markup import apply, text_of
+from teachreg.scene.markup import apply, text_of
 
 from .test_against_r import R
 from .test_widgets import said, shown

@@ -354,6 +354,10 @@ CASES = {
     "misspelt": given(choosing, ("Y", ["xx"]), "Did you mean 'y' … Did you mean 'x'", ("y", ["x"])),
     "only itself": given(choosing, ("y", ["y"]), "at least one feature", ("y", ["y", "x"])),
     # Widgets
+    "misspelt option": given(
+        lambda name: tr.decision_tree("y ~ x", BASE, **{name: 0}), "CP", "mean 'cp'", "cp"
+    ),
+    "no data": given(lambda given: tr.FitLine(*given), ["y ~ x"], 'FitLine("y ~ x", data)', ["y ~ x", BASE]),
     "no such option": given(
         lambda name: setattr(tr.TreeGrowth("y ~ x", BASE), name, 0.1), "CP", "'cp'", "cp"
     ),
@@ -381,7 +385,7 @@ def test_following_the_message_works(case):
 
 def places_that_refuse():
     """Where a message is raised, outside the folders that have tests of their own remedies."""
-    for folder in ("data", "models", "player", "widgets"):
+    for folder in ("data", "models", "scene", "player", "widgets"):
         for path in (PACKAGE / folder).rglob("*.py"):
             if path.parent.name == "read" or path.name in ("datasets.py", "student.py"):
                 continue

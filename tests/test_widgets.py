@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import teachreg as tr
-from teachreg.player.markup import apply, text_of
-from teachreg.player.still import still
+from teachreg.scene.markup import apply, text_of
+from teachreg.scene.still import still
 
 from .samples import WIDGETS
 
@@ -298,7 +298,7 @@ def test_a_png_keeps_the_data_beside_a_line_that_is_far_off(cars, tmp_path):
 @pytest.mark.parametrize("name", ["GradientDescent-quiz", "Stepwise-quiz", "TreeGrowth-quiz"])
 def test_guesses_can_be_read_and_a_handout_starts_afresh(name):
     widget = WIDGETS[name]()
-    question = widget._questions[0]
+    question = widget.scene.quiz[0]
     assert widget.guesses.empty
     for k, guess in enumerate(question.guesses, 1):
         widget._axes = widget._axes | {question.axis: k}

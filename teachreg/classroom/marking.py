@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..data.text import count, series
+from ..language.messages import series
+from ..language.numbers import count
 from ..models import student
 from .exercise import Case, Exercise, Function
 

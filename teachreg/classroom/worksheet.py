@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from IPython.display import display
 
 from ..data import checks
 from ..errors import InputTypeError
+from ..player.hosts import display
 from .exercise import Exercise, confused
 from .listing import Listing
 from .marking import Verdict, mark

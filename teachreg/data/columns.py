@@ -1,6 +1,6 @@
 """Turn one column of a frame into numbers, truth values or categories, or say why it is none of them."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,11 @@ from ..errors import InputError, InputTypeError
 from .checks import MAX_ROWS, at_most
 from .suspects import MANY
 
-Values = Any  # a float array, a bool array or a pd.Categorical
+if TYPE_CHECKING:
+    import polars
+
+Frame: TypeAlias = Union[pd.DataFrame, "polars.DataFrame"]
+Values: TypeAlias = Any  # a float array, a bool array or a pd.Categorical
 
 DATES = ("datetime64", "datetime", "date", "period")  # as pandas names them
 

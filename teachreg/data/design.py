@@ -14,9 +14,9 @@ from ..errors import InputError, InputTypeError
 from .checks import MAX_CELLS, MAX_FEATURES, at_most, listed, suggestion
 from .columns import Values, as_categories, as_frame, holds_dates, present
 from .formula import FEWER, Formula, Term, Variable, parse, term_name
+from .formula.transforms import evaluate
 from .gaps import Presence, complete, gaps_in, rows_used
-from .screening import check_finite, own_columns, screen
-from .transforms import evaluate
+from .screening import check_finite, own_columns, screen, usable_rows
 
 INTERCEPT = "(Intercept)"
 BLOCK = 2048  # rows of X made at a time, so that all of it is never in memory
@@ -49,10 +49,11 @@ Plan = list[tuple[int, str, tuple[tuple[Feature, int | None], ...]]]
 class Design:
     formula: Formula
     index: pd.Index  # the labels of all the frame's rows
-    kept: np.ndarray  # which of them have every value that the formula needs
+    kept: np.ndarray  # which of them have the values that the method needs
     values: dict[Variable, list[Feature]] = field(repr=False)  # poly(x, 3) has three features, most have one
     memory: dict = field(repr=False)  # what the training rows showed: which are dates, scale()'s mean, ...
-    gaps: dict[str, int] = field(repr=False)  # how many rows each column lacks
+    gaps: dict[str, int] = field(repr=False)  # how many of the rows that are left out each column lacks
+    keeps_gaps: bool = False  # as trees do: a row needs only its target and one feature, and a gap is NaN
 
     @cached_property
     def n(self) -> int:
@@ -61,6 +62,11 @@ class Design:
     @property
     def n_dropped(self) -> int:
         return len(self.kept) - self.n
+
+    @cached_property
+    def n_with_gaps(self) -> int:
+        """The rows that are kept although they lack a feature."""
+        return int(np.logical_or.reduce([np.isnan(feature.x) for feature in self.features]).sum())
 
     @property
     def rows_used(self) -> str:
@@ -168,7 +174,7 @@ class Design:
         has = {name: present(frame, name) for variable in variables for name in variable.columns}
         for name, filled in has.items():
             _check_dates(frame[name], filled, self.memory[name])
-        kept = complete(has, has, len(frame))
+        kept = usable_rows(self.formula, has, len(frame), self.keeps_gaps, target)
         if target and not kept.any():
             raise InputError(f"test has {rows_used(0, len(frame), gaps_in(has))}. Give it complete rows.")
         found = {}
@@ -181,7 +187,7 @@ class Design:
                 check_finite(
                     variable, found[variable], columns, kept[complete(has, variable.columns, len(frame))]
                 )
-        return _coded(self.formula, frame, has, found, self.memory, self)
+        return _coded(self.formula, frame, has, kept, found, self.memory, self.keeps_gaps, self)
 
     def series(self, values: np.ndarray) -> pd.Series:
         """One value for each kept row, labelled as in the frame, and missing for the other rows."""
@@ -193,7 +199,7 @@ class Design:
         return [term_name(term) for term in self.formula.terms]
 
 
-def make_design(formula: str, data: Any) -> Design:
+def make_design(formula: str, data: Any, keep_gaps: bool = False) -> Design:
     if isinstance(data, str) and not isinstance(formula, str):
         raise InputTypeError('The formula comes first and the data second, as in ("y ~ x", data).')
     frame = as_frame(data)
@@ -202,8 +208,9 @@ def make_design(formula: str, data: Any) -> Design:
     if not len(frame):
         raise InputError("The data has no rows. Check the file, or the filter that made it.")
     memory: dict = {}
-    has, found = screen(parsed, frame, memory)
-    design = _coded(parsed, frame, has, found, memory, None)
+    has, found = screen(parsed, frame, memory, keep_gaps)
+    kept = usable_rows(parsed, has, len(frame), keep_gaps)
+    design = _coded(parsed, frame, has, kept, found, memory, keep_gaps, None)
     if len(design.values[parsed.target]) > 1:
         raise InputError(f"The target {parsed.target.name} is several columns. Predict one at a time.")
     return design
@@ -213,20 +220,43 @@ def _coded(
     formula: Formula,
     frame: pd.DataFrame,
     has: Presence,
+    kept: np.ndarray,
     found: dict[Variable, Values],
     memory: dict,
+    keeps_gaps: bool,
     fitted: Design | None,
 ) -> Design:
-    """Keep the complete rows, and turn each variable's values into features."""
-    kept, values = complete(has, has, len(frame)), {}
+    """Turn each variable's values on the kept rows into features."""
+    values = {}
     for variable, own in found.items():
-        known = fitted.values[variable][0] if fitted else None
-        x = own if kept.all() else own[kept[complete(has, variable.columns, len(frame))]]
-        if isinstance(x, pd.Categorical) or (x.dtype == bool and (not known or known.levels)):
-            values[variable] = [_category(variable, x, known)]
+        known = fitted.values[variable] if fitted else None
+        filled = complete(has, variable.columns, len(frame))
+        if not known and isinstance(own, pd.Categorical):
+            # As in rpart, a tree can predict for a category that it met only in rows with no target.
+            knows_all = keeps_gaps and variable != formula.target
+            own = own.set_categories(
+                (own if knows_all else own[kept[filled]]).remove_unused_categories().categories
+            )
+        x = own if kept.all() else own[kept[filled]]
+        if known and (not len(x) or np.isnan(known[0].x).all()):  # nothing to code, or nothing to code it by
+            features = [replace(feature, x=np.full(len(x), np.nan)) for feature in known]
+        elif isinstance(x, pd.Categorical) or (x.dtype == bool and (not known or known[0].levels)):
+            features = [_category(variable, x, known[0] if known else None)]
         else:
-            values[variable] = _numeric(variable, np.asarray(x, float), frame)
-    return Design(formula, frame.index, kept, values, memory, gaps_in(has))
+            features = _numeric(variable, np.asarray(x, float), frame)
+        values[variable] = [_with_gaps(feature, filled[kept]) for feature in features]
+    lost = gaps_in({name: filled | kept for name, filled in has.items()})
+    if keeps_gaps:  # a feature's gaps cost no row by themselves
+        lost = {name: n for name, n in lost.items() if name in formula.target.columns} or lost
+    return Design(formula, frame.index, kept, values, memory, lost, keeps_gaps)
+
+
+def _with_gaps(feature: Feature, filled: np.ndarray) -> Feature:
+    if filled.all():
+        return feature
+    x = np.full(len(filled), np.nan)
+    x[filled] = feature.x
+    return replace(feature, x=x)
 
 
 def _check_dates(column: pd.Series, filled: np.ndarray, dated: bool) -> None:
@@ -249,8 +279,6 @@ def _category(variable: Variable, found: Any, known: Feature | None) -> Feature:
     name = variable.name
     if not isinstance(found, pd.Categorical):
         found = pd.Categorical(found, categories=[False, True], ordered=True)
-    elif known is None:
-        found = found.remove_unused_categories()
     if known is None:
         return Feature(name, found.codes.astype(float), tuple(found.categories.tolist()), bool(found.ordered))
     if not known.levels:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from ..errors import InputError
+from ..language.messages import series
 from .formula import Formula, Term, Variable
-from .text import series
 
 
 @dataclass(frozen=True)

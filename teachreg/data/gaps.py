@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from .text import count, series
+from ..language.messages import series
+from ..language.numbers import count
 
 MANY_LOST = 0.1  # from this share of the rows, the rest may not be typical, so the columns are named
 

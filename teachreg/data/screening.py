@@ -11,11 +11,13 @@ from .checks import MAX_CATEGORIES, check_size, listed
 from .columns import Values, as_categories, holds_dates, holds_text, present
 from .faults import Fault, refuse
 from .formula import Formula, Variable
+from .formula.transforms import evaluate
 from .gaps import Presence, complete, too_empty
-from .transforms import evaluate
 
 
-def screen(formula: Formula, frame: pd.DataFrame, memory: dict) -> tuple[Presence, dict[Variable, Values]]:
+def screen(
+    formula: Formula, frame: pd.DataFrame, memory: dict, keep_gaps: bool
+) -> tuple[Presence, dict[Variable, Values]]:
     """Which rows each column has, and each variable's values on the rows that it has itself."""
     has: dict[str, np.ndarray] = {}
     found: dict[Variable, Values] = {}
@@ -33,9 +35,10 @@ def screen(formula: Formula, frame: pd.DataFrame, memory: dict) -> tuple[Presenc
             faults[variable] = Fault(variable, str(error))
 
     sound = {variable: values for variable, values in found.items() if variable not in faults}
-    faults |= _emptiness(formula, sound, has, len(frame))
+    faults |= _emptiness(formula, sound, has, len(frame), keep_gaps)
     sound = {variable: values for variable, values in sound.items() if variable not in faults}
-    kept = complete(has, (name for variable in sound for name in variable.columns), len(frame))
+    needed = [variable for variable in sound if variable == formula.target or not keep_gaps]
+    kept = complete(has, (name for variable in needed for name in variable.columns), len(frame))
     for variable, values in sound.items():
         try:
             used = kept[complete(has, variable.columns, len(frame))]
@@ -46,6 +49,16 @@ def screen(formula: Formula, frame: pd.DataFrame, memory: dict) -> tuple[Presenc
     if faults:
         refuse(formula, [faults[variable] for variable in variables if variable in faults])
     return has, found
+
+
+def usable_rows(formula: Formula, has: Presence, n: int, keep_gaps: bool, target: bool = True) -> np.ndarray:
+    """The complete rows. A tree, like rpart, learns from any with the target and a feature, and predicts all."""
+    if not keep_gaps:
+        return complete(has, has, n)
+    if not target:
+        return np.ones(n, bool)
+    any_feature = np.logical_or.reduce([complete(has, variable.columns, n) for variable in formula.variables])
+    return complete(has, formula.target.columns, n) & (any_feature | (not formula.variables))
 
 
 def own_columns(variable: Variable, frame: pd.DataFrame, has: Presence) -> list[pd.Series]:
@@ -84,7 +97,7 @@ def _suspicion(variable: Variable, values: Values, column: pd.Series, dotted: bo
 
 
 def _emptiness(
-    formula: Formula, found: dict[Variable, Values], has: Presence, n: int
+    formula: Formula, found: dict[Variable, Values], has: Presence, n: int, keep_gaps: bool
 ) -> dict[Variable, Fault]:
     """The variables whose gaps leave no more rows than a linear model of them has coefficients."""
     target = formula.target
@@ -94,6 +107,8 @@ def _emptiness(
     terms = [term for term in formula.terms if all(variable in found for variable in term)]
     needed = 2 + sum(prod(_width(found[variable]) for variable in term) for term in terms)
     features = [variable for variable in found if variable != target]
+    if keep_gaps and any((complete(has, variable.columns, n) & usable).any() for variable in features):
+        return {}
     faults: dict[Variable, Fault] = {}
     for name in too_empty({name: has[name] for v in features for name in v.columns}, usable, needed):
         sentence = (

@@ -9,8 +9,8 @@ import pandas as pd
 from ..data import checks
 from ..data.columns import as_frame, holds_dates, present, values_of
 from ..data.gaps import complete, gaps_in, rows_used, too_empty
-from ..data.text import series
 from ..errors import InputError
+from ..language.messages import series
 from .result import Shown, copied_property
 
 FEWEST_ROWS = 3  # any two points lie on a line

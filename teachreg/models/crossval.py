@@ -1,21 +1,23 @@
 """cross_validate: score models on rows that they were not fitted to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..algorithms.scores import LEAST_PROBABILITY
 from ..data import checks
 from ..data.columns import as_frame
 from ..data.design import make_design
 from ..data.formula import parse
-from ..data.text import count, num
+from ..data.options import Inputs, takes
 from ..errors import InputError
-from .folds import MAX_FOLDS, Folds, assign_folds
+from ..language.numbers import count, num
+from .folds import MAX_FOLDS, Folds, FoldsOption, assign_folds
 from .held_out import HeldOut, one_fit_is_enough, predict_held_out
 from .learners import checked_models
 from .metrics import Metric, choose_metric, constant_guess, scored, truth
@@ -26,17 +28,19 @@ EXACT = 1e-10  # an error below this share of the target's standard deviation is
 TIE = 1e-9  # scores that differ by less than this share of their size are equal
 
 
-def cross_validate(
-    formula: str,
-    data: Any,
-    models: Mapping[str, Any] | None = None,
-    folds: Any = 10,
-    seed: int = 0,
-    order: str = "shuffled",
-    *,
-    metric: str | None = None,
-    groups: Any = None,
-) -> "Validation":
+@dataclass(frozen=True, eq=False)
+class ValidationOptions(Inputs):
+    models: Mapping[str, Any] | None = None
+    folds: FoldsOption = 10
+    seed: int = 0
+    order: Literal["shuffled", "blocks", "time"] = "shuffled"
+    _: KW_ONLY
+    metric: Literal["nmse", "nmse_by_fold", "mse", "rmse", "mae", "error", "log_loss", "auc"] | None = None
+    groups: str | ArrayLike | None = None
+
+
+@takes(ValidationOptions)
+def cross_validate(options: ValidationOptions) -> "Validation":
     """Hold out each fold in turn, fit every model to the rest, and score it on the rows held out.
 
     A model is a function `(formula, data)` that returns something with `.predict(frame)`, or a scikit-learn
@@ -47,28 +51,20 @@ def cross_validate(
     `metric` is "nmse" (the default), "nmse_by_fold", "mse", "rmse" or "mae"; for classes it is "error" (the
     default), "log_loss" or "auc".
     """
-    return validate(formula, data, models, folds, seed, order, metric, groups, MAX_ROWS_FROM_ONE_FIT)
+    return validate(options, MAX_ROWS_FROM_ONE_FIT)
 
 
-def validate(
-    formula: str,
-    data: Any,
-    models: Any,
-    folds: Any,
-    seed: Any,
-    order: str,
-    metric: Any,
-    groups: Any,
-    most: int,
-) -> "Validation":
+def validate(options: ValidationOptions, most: int) -> "Validation":
     """`most` limits the rows to leave out one at a time, when one fit serves for them all."""
-    data, groups, set_aside = _groups_set_aside(formula, data, groups)
-    design = make_design(formula, data)
-    models = checked_models(models, design)
-    if order == "time" or not all(one_fit_is_enough(model, design.formula) for model in models.values()):
+    data, groups, set_aside = _groups_set_aside(options.formula, options.data, options.groups)
+    design = make_design(options.formula, data)
+    models = checked_models(options.models, design)
+    if options.order == "time" or not all(
+        one_fit_is_enough(model, design.formula) for model in models.values()
+    ):
         most = MAX_FOLDS
-    dealt = assign_folds(design, folds, seed, order, groups, most)
-    scoring = choose_metric(metric, design, dealt)
+    dealt = assign_folds(design, options.folds, options.seed, options.order, groups, most)
+    scoring = choose_metric(options.metric, design, dealt)
     held_out = predict_held_out(design, as_frame(data), models, dealt, scoring.probabilities)
     return Validation(design, dealt, scoring, held_out, set_aside)
 

@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..algorithms import descent
 from ..algorithms.linear import Factor
 from ..data import checks
 from ..data.design import Design, make_design
-from ..data.text import count, num, series
+from ..data.options import Inputs, takes
 from ..errors import InputError, InputTypeError
+from ..language.messages import series
+from ..language.numbers import count, num
 from . import student
 from .linear import denoise_coef, factored, linear_prediction
 from .result import Result, copied_property, denoise, progress
@@ -27,25 +30,28 @@ CREEPING = 0.01  # a step that closes less than this share of the gap to the min
 RAVINE = 5  # a valley that is more than this many times as long as it is wide
 
 
-def gradient_descent(
-    formula: str,
-    data: Any,
-    alpha: float = 0.1,
-    steps: int = 200,
-    start: Any = None,
-    standardize: bool = True,
-    batch_size: int | None = None,
-    seed: int = 0,
-) -> "Descent":
+@dataclass(frozen=True, eq=False)
+class DescentOptions(Inputs):
+    alpha: float = 0.1
+    steps: int = 200
+    start: ArrayLike | None = None
+    standardize: bool = True
+    batch_size: int | None = None
+    seed: int = 0
+
+
+@takes(DescentOptions)
+def gradient_descent(options: DescentOptions) -> "Descent":
     """Minimise J(θ) = Σ(h − y)² / 2m by `steps` steps of size `alpha`.
 
     θ starts at `start`, or at zero. With `standardize`, θ belongs to features scaled to mean 0 and
     standard deviation 1, while `coef` is always in the data's units. `batch_size` rows are used a step:
     None is batch descent and 1 is stochastic.
     """
-    checks.whole("steps", steps, 0, MAX_STEPS)  # before the data is factored, which can take a while
-    design = make_design(formula, data)
-    return Surface(design, factored(design), standardize).descend(alpha, steps, start, batch_size, seed)
+    checks.whole("steps", options.steps, 0, MAX_STEPS)  # before the data is factored, which can take a while
+    design = make_design(options.formula, options.data)
+    surface = Surface(design, factored(design), options.standardize)
+    return surface.descend(options.alpha, options.steps, options.start, options.batch_size, options.seed)
 
 
 @dataclass(frozen=True, eq=False)

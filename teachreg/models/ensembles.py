@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise, repeat
 from numbers import Real
 from typing import Any
@@ -14,9 +14,11 @@ from ..algorithms import ensembles, pruning, scores
 from ..algorithms.crossval import shuffled_folds
 from ..algorithms.tree import Rules
 from ..data import checks
+from ..data.columns import Frame
 from ..data.design import Design, make_design
-from ..data.text import count, num
+from ..data.options import Inputs, takes
 from ..errors import InputError
+from ..language.numbers import count, num
 from .result import Result, copied_property, denoise, progress
 from .tree import DecisionTree, tree_columns, tree_rules
 
@@ -25,59 +27,53 @@ MAX_TREE_ROWS = 100_000_000
 METHODS = {"bagging": "Bagging", "random_forest": "Random forest", "boosting": "Boosting"}
 
 
-def bagging(
-    formula: str,
-    data: Any,
-    trees: int = 100,
-    seed: int = 0,
-    *,
-    minsplit: int | None = None,
-    maxdepth: int = 30,
-    test: Any = None,
-) -> "Trees":
+@dataclass(frozen=True, eq=False)
+class BaggingOptions(Inputs):
+    trees: int = 100
+    seed: int = 0
+    _: KW_ONLY
+    minsplit: int | None = None
+    maxdepth: int | None = Rules.maxdepth
+    test: Frame | float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ForestOptions(BaggingOptions):
+    mtry: int | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BoostingOptions(BaggingOptions):
+    maxdepth: int | None = 4
+    rate: float = 0.1
+
+
+@takes(BaggingOptions)
+def bagging(options: BaggingOptions) -> "Trees":
     """Average deep trees, each grown on a bootstrap sample of the rows.
 
     `minsplit` is 5, or a thousandth of the rows if that is more. `test` is a frame of other rows, or the
     share of these rows to hold out, on which the error is measured after each tree.
     """
-    return fit_ensemble(make_design(formula, data), "bagging", trees, seed, minsplit, maxdepth, test)
+    design, o = make_design(options.formula, options.data), options
+    return fit_ensemble(design, "bagging", o.trees, o.seed, o.minsplit, o.maxdepth, o.test)
 
 
-def random_forest(
-    formula: str,
-    data: Any,
-    trees: int = 100,
-    seed: int = 0,
-    *,
-    mtry: int | None = None,
-    minsplit: int | None = None,
-    maxdepth: int = 30,
-    test: Any = None,
-) -> "Trees":
+@takes(ForestOptions)
+def random_forest(options: ForestOptions) -> "Trees":
     """Bagging in which each split may use only `mtry` features drawn at random: by default a third."""
-    return fit_ensemble(
-        make_design(formula, data), "random_forest", trees, seed, minsplit, maxdepth, test, mtry
-    )
+    design, o = make_design(options.formula, options.data), options
+    return fit_ensemble(design, "random_forest", o.trees, o.seed, o.minsplit, o.maxdepth, o.test, o.mtry)
 
 
-def boosting(
-    formula: str,
-    data: Any,
-    trees: int = 100,
-    seed: int = 0,
-    *,
-    rate: float = 0.1,
-    minsplit: int | None = None,
-    maxdepth: int = 4,
-    test: Any = None,
-) -> "Trees":
+@takes(BoostingOptions)
+def boosting(options: BoostingOptions) -> "Trees":
     """Add up small trees, each fitted to the residuals so far and shrunk by `rate`.
 
     `minsplit` is 20, or a third of the rows if that is less. Only the choice of a `test` share is random.
     """
-    return fit_ensemble(
-        make_design(formula, data), "boosting", trees, seed, minsplit, maxdepth, test, rate=rate
-    )
+    design, o = make_design(options.formula, options.data), options
+    return fit_ensemble(design, "boosting", o.trees, o.seed, o.minsplit, o.maxdepth, o.test, rate=o.rate)
 
 
 def fit_ensemble(

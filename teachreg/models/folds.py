@@ -1,18 +1,21 @@
 """Check a request for folds, and give each row its fold."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..algorithms.crossval import block_folds, block_groups, shuffled_folds, shuffled_groups
 from ..data import checks
 from ..data.columns import present
 from ..data.design import Design
-from ..data.text import count
 from ..errors import InputError
+from ..language.numbers import count
 
 USUAL_FOLDS, MAX_FOLDS = 10, 1_000
+
+FoldsOption: TypeAlias = int | Literal["loo"] | ArrayLike  # or a label for each row
 
 
 class Folds(NamedTuple):

@@ -14,9 +14,9 @@ from ..algorithms.crossval import hold_out, left_out_residuals
 from ..data.columns import as_categories, holds_text
 from ..data.design import Design, make_design
 from ..data.formula import Formula, Variable
-from ..data.text import count
-from ..data.transforms import REMEMBERING
+from ..data.formula.transforms import REMEMBERING
 from ..errors import InputError, Mistake
+from ..language.numbers import count
 from .folds import Folds
 from .learners import fit, guesses
 from .linear import best_fit, linear_regression

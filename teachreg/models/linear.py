@@ -11,8 +11,10 @@ from threadpoolctl import threadpool_limits
 from ..algorithms import scores
 from ..algorithms.linear import Factor, Fit, factor, least_squares, leverage
 from ..data.design import Design, make_design
-from ..data.text import count, num, series
+from ..data.options import Inputs, takes
 from ..errors import InputError
+from ..language.messages import series
+from ..language.numbers import count, num
 from .result import Result, Shown, denoise
 
 NO_FREEDOM = 1e-9  # a leverage this close to 1 is 1
@@ -21,9 +23,10 @@ NO_FREEDOM = 1e-9  # a leverage this close to 1 is 1
 one_thread = threadpool_limits.wrap(1, "blas")
 
 
-def linear_regression(formula: str, data: Any) -> "LinearModel":
+@takes(Inputs)
+def linear_regression(options: Inputs) -> "LinearModel":
     """Fit by least squares, with the numbers of R's `lm(formula, data)`."""
-    return fit_design(make_design(formula, data))
+    return fit_design(make_design(options.formula, options.data))
 
 
 @one_thread

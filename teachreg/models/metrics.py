@@ -13,8 +13,8 @@ import numpy as np
 from ..algorithms import scores
 from ..data import checks
 from ..data.design import Design
-from ..data.text import count
 from ..errors import InputError
+from ..language.numbers import count
 from .folds import Folds
 
 ROUNDING = 1e-13  # values that differ by less than this share of their size are the same

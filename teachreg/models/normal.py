@@ -8,14 +8,17 @@ import pandas as pd
 
 from ..algorithms import normal
 from ..data.design import Design, make_design
-from ..data.text import num, series
+from ..data.options import Inputs, takes
+from ..language.messages import series
+from ..language.numbers import num
 from .linear import LinearModel, best_fit
 from .result import Result
 
 
-def normal_equation(formula: str, data: Any) -> "NormalSolution":
+@takes(Inputs)
+def normal_equation(options: Inputs) -> "NormalSolution":
     """Solve XᵀX θ = Xᵀy as the textbook does, beside the answer by QR."""
-    return solve_design(make_design(formula, data))
+    return solve_design(make_design(options.formula, options.data))
 
 
 def solve_design(design: Design) -> "NormalSolution":

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data.design import INTERCEPT
-from ..data.text import dates, fixed, num, series
 from ..errors import InputError
+from ..language.messages import series
+from ..language.numbers import dates, fixed, num
 
 if TYPE_CHECKING:
     from .correlations import Correlations

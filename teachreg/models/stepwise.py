@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,11 @@ from ..algorithms import scores
 from ..algorithms.linear import Factor, least_squares
 from ..algorithms.stepwise import Candidate, Model, Round, search
 from ..data import checks
+from ..data.columns import Frame
 from ..data.design import Design, make_design
-from ..data.text import series
+from ..data.options import Inputs, takes
 from ..errors import InputError, InputTypeError
+from ..language.messages import series
 from .linear import LinearModel, factored, fit_design, one_thread
 from .result import Result, copied_property, denoise, progress
 
@@ -31,20 +33,23 @@ CRITERIA: dict[str, tuple[str, Callable[[float, float, int, int], float], int]] 
 }
 
 
-def stepwise(
-    formula: str,
-    data: Any,
-    direction: str = "backward",
-    criterion: str = "adj_r2",
-    test: Any = None,
-    choices: Sequence[str] = (),
-) -> "Selection":
+@dataclass(frozen=True, eq=False)
+class StepwiseOptions(Inputs):
+    direction: Literal["backward", "forward", "both"] = "backward"
+    criterion: Literal["adj_r2", "aic", "bic"] = "adj_r2"
+    test: Frame | None = None
+    choices: Sequence[str] = ()
+
+
+@takes(StepwiseOptions)
+def stepwise(options: StepwiseOptions) -> "Selection":
     """Add or drop the term that most improves `criterion` ("adj_r2", "aic" or "bic"), until none does.
 
     "forward" starts with no terms; "backward" and "both" start with all. `test` is a frame of other rows on
     which each round's model is scored. `choices` names the terms to move first, in place of the best ones.
     """
-    return Terms(make_design(formula, data)).select(direction, criterion, test, choices)
+    terms = Terms(make_design(options.formula, options.data))
+    return terms.select(options.direction, options.criterion, options.test, options.choices)
 
 
 def ties(a: Candidate, b: Candidate) -> bool:

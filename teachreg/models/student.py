@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.text import count
 from ..errors import InputError
+from ..language.numbers import count
 
 
 class StudentError(InputError):

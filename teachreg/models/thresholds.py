@@ -8,7 +8,7 @@ import numpy as np
 from ..algorithms.nodes import Column
 from ..algorithms.tree import Tree
 from ..data.design import Feature
-from ..data.text import num
+from ..language.numbers import num
 
 EVERY_DIGIT = 17  # enough to write any float exactly
 IN_A_DAY = {"D": 1, "m": 1_440, "s": 86_400, "ms": 86_400_000, "us": 86_400_000_000}  # by NumPy's unit

@@ -14,9 +14,10 @@ from ..algorithms.tree import Rules, Tree, grow
 from ..data import checks
 from ..data.design import Design, make_design
 from ..data.gaps import costly, where
-from ..data.text import count, r_column
+from ..data.options import Inputs, takes
 from ..errors import InputError
-from .folds import assign_folds
+from ..language.numbers import count, r_column
+from .folds import FoldsOption, assign_folds
 from .result import Result, copied_property, denoise, progress
 from .thresholds import Threshold, thresholds
 
@@ -25,23 +26,32 @@ MAX_PRINTED = 1_000  # nodes
 MAX_SUBSET_LEVELS = 14  # with three classes or more, every subset of a feature's categories is tried
 
 
-def decision_tree(
-    formula: str,
-    data: Any,
-    cp: float = 0.01,
-    minsplit: int | None = None,
-    minbucket: int | None = None,
-    maxdepth: int = 30,
-    folds: Any = None,
-    seed: int = 0,
-) -> "DecisionTree":
+@dataclass(frozen=True, eq=False)
+class GrowthRules(Inputs):
+    cp: float = Rules.cp
+    minsplit: int | None = None
+    minbucket: int | None = None
+    maxdepth: int = Rules.maxdepth
+
+    def rules(self) -> Rules:
+        return tree_rules(self.cp, self.minsplit, self.minbucket, self.maxdepth)
+
+
+@dataclass(frozen=True, eq=False)
+class TreeOptions(GrowthRules):
+    folds: FoldsOption | None = None
+    seed: int = 0
+
+
+@takes(TreeOptions)
+def decision_tree(options: TreeOptions) -> "DecisionTree":
     """Grow and prune a tree as `rpart` does. A target that is not a number gives a classification tree.
 
     A node is split only if it has `minsplit` rows (20) and each child gets `minbucket` (7); given one, the
     other follows at three to one. A branch stays if it removes more than `cp` of the root's error a split.
     `folds` (a number, or a label a row) adds cross-validated errors to `cp_table`.
     """
-    return fit_tree(make_design(formula, data), tree_rules(cp, minsplit, minbucket, maxdepth), folds, seed)
+    return fit_tree(make_design(options.formula, options.data), options.rules(), options.folds, options.seed)
 
 
 def tree_rules(cp: Any, minsplit: Any, minbucket: Any, maxdepth: Any) -> Rules:

@@ -2,40 +2,40 @@
 
 import math
 import os
-from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
-from dataclasses import dataclass
-from html import escape
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, get_args
 
-import anywidget
 import numpy as np
 import pandas as pd
 import traitlets
-from IPython.core.getipython import get_ipython
 
 from ..data import checks
+from ..data.options import Inputs
 from ..errors import InputTypeError, NoNameError
-from . import export
-from .lifetime import tie_to_cell
-from .scene import Scene
-from .still import still
+from ..language.messages import say
+from ..scene import export
+from ..scene.layout import Offer, Scene
+from ..scene.still import still
+from . import page
+from .hosts import Hosted, after_cell
 
-Options = SimpleNamespace
+FIXED = ("formula", "data", "step")  # the fields of a record that are not options to change
 
 
-def after_cell(shell: Any, work: Callable[[], None]) -> None:
-    """Do `work` once, when the kernel finishes the running cell or message."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class View(Inputs):
+    """The options that every widget adds to those of its function."""
 
-    def once() -> None:
-        shell.events.unregister("post_execute", once)
-        work()
+    step: int = 0
+    controls: Sequence[str] | None = None
 
-    shell.events.register("post_execute", once)
+
+Options = TypeVar("Options", bound=View)
+Result = TypeVar("Result")
 
 
 class Option(traitlets.Any):
@@ -48,7 +48,7 @@ class Option(traitlets.Any):
 
     def get(self, widget: Any, cls: Any = None) -> Any:
         value = super().get(widget, cls)
-        return self.kind(() if value is None else value) if self.kind else own(value)
+        return self.kind(() if value is None else value) if self.kind else _own(value)
 
     def set(self, widget: Any, value: Any) -> None:
         if value is not super().get(widget):
@@ -58,94 +58,98 @@ class Option(traitlets.Any):
         super().set(widget, value)
 
 
-def own(value: Any) -> Any:
+def _own(value: Any) -> Any:
     """A copy of anything that could be changed in place, without the result changing too."""
-    return (
-        copy(value) if isinstance(value, list | dict | set | np.ndarray | pd.Series | pd.DataFrame) else value
-    )
+    changeable = list | dict | set | np.ndarray | pd.Series | pd.DataFrame
+    return copy(value) if isinstance(value, changeable) else value
 
 
-@dataclass(frozen=True)
-class Offer:
-    """What one drawing of the scene should hold."""
+class Widget(Hosted, Generic[Options, Result]):
+    """A subclass names its record of options and its result, and gives `compute` and `draw`.
 
-    controls: frozenset[str]
-    whole: bool = True  # False allows a quick, partial scene
-
-    def __contains__(self, control: str) -> bool:
-        return control in self.controls
-
-
-class Widget(anywidget.AnyWidget):
-    """A subclass gives `compute` and `draw`, and an `Option` for each thing that can be changed."""
+    Each option becomes a trait. `draw` is a pure function: all that it decides is in the scene.
+    """
 
     CONTROLS: ClassVar[tuple[str, ...]] = ()  # those that work in the browser alone
     KERNEL_CONTROLS: ClassVar[tuple[str, ...]] = ()
 
-    _esm, _css = export.SCRIPT, export.STYLE
+    _esm, _css = page.SCRIPT, page.STYLE
     _scene = traitlets.Bytes().tag(sync=True)
     _axes = traitlets.Dict().tag(sync=True)
     step = traitlets.Any(0).tag(sync=True)
     n_steps = traitlets.Int(1, read_only=True)
     error = traitlets.Unicode().tag(sync=True)
-    controls = Option()
 
-    result: Any
+    result: Result
     scene: Scene
+    _option_names: ClassVar[list[str]]
     _made = False
 
-    def __init__(self, step: int = 0, controls: Sequence[str] | None = None, **options: Any) -> None:
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        for base in vars(cls).get("__orig_bases__", ()):
+            if get_args(base) and isinstance(record := get_args(base)[0], type):
+                cls._option_names = [field.name for field in fields(record) if field.name not in FIXED]
+                for name in set(cls._option_names) - set(vars(cls)):
+                    setattr(cls, name, trait := Option())
+                    trait.class_init(cls, name)
+
+    def __init__(self, options: Options) -> None:
         # Everything that can fail comes first, so that a refused call leaves no widget behind.
-        given = {"controls": controls} | options
-        self._options = Options(**{name: own(value) for name, value in given.items()})
+        given = {name: _own(getattr(options, name)) for name in self._option_names}
+        self._options = replace(options, **given)
         self.result, self.scene = self._prepare(self._options)
-        self._commit(vars(self._options))
+        self._commit(given)
         self._show()
-        self.step = step
-        super().__init__()
-        self.on_msg(self._hear)
+        self.step = options.step
+        self._connect()
         self._made = True
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Setting a misspelt option, or the formula, would otherwise do nothing and say nothing."""
         if self._made and not (name.startswith("_") or name in vars(self) or hasattr(type(self), name)):
             remedy = (
-                "Make a new widget."
-                if name in ("formula", "data")
-                else checks.suggestion(name, vars(self._options))
+                say("Make a new widget.") if name in FIXED else checks.suggestion(name, self._option_names)
             )
-            raise NoNameError(f"{type(self).__name__} has no option {name!r} to set. {remedy}")
+            text = say(
+                "{widget} has no option {name!r} to set. {remedy}",
+                widget=type(self).__name__,
+                name=name,
+                remedy=remedy,
+            )
+            raise NoNameError(text)
         super().__setattr__(name, value)
 
-    def compute(self, options: Options) -> Any:
+    if TYPE_CHECKING:  # the options' traits are made at run time
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    def compute(self, options: Options) -> Result:
         """The result for these options."""
         raise NotImplementedError
 
-    def draw(self, result: Any, options: Options, offer: Offer) -> Scene:
+    @staticmethod
+    def draw(result: Result, options: Options, offer: Offer) -> Scene:
         raise NotImplementedError
-
-    def scrubbed(self, axes: dict[str, int]) -> dict[str, Any]:
-        """The options that these positions of the axes stand for."""
-        return {}
 
     def outcome(self) -> str:
         """The result in a line, which is what a test of the notebook compares."""
-        return self.result.outcome
-
-    def fault(self) -> str:
-        """A problem to show beside a scene that could still be drawn."""
-        return ""
+        return getattr(self.result, "outcome", "")
 
     def update(self, **changes: Any) -> None:
         """Change several options at once."""
         for name in changes:
-            checks.one_of("An option's name", name, vars(self._options))
-        changes = {name: own(value) for name, value in changes.items()}
-        options = Options(**vars(self._options) | changes)
+            checks.one_of(say("An option's name"), name, self._option_names)
+        changes = {name: _own(value) for name, value in changes.items()}
+        options = replace(self._options, **changes)
         with self._reporting():
-            self.result, self.scene = self._prepare(options)
-        self._options = options
+            result, scene = self._prepare(options)
         with self.hold_sync():
+            if scene.quiz != self.scene.quiz:  # guesses at other questions would be misread
+                self._axes = {
+                    axis: k for axis, k in self._axes.items() if axis not in self.scene.gates.values()
+                }
+            self._options, self.result, self.scene = options, result, scene
             self._show()
         self._commit(changes)
 
@@ -155,19 +159,19 @@ class Widget(anywidget.AnyWidget):
         try:
             yield
         except Exception as error:
-            self.error = f"Not changed: {error}"
+            self.error = say("Not changed: {error}", error=error)
             raise
 
-    def _prepare(self, options: Options) -> tuple[Any, Scene]:
+    def _prepare(self, options: Options) -> tuple[Result, Scene]:
         offer, result = self._offer(options, whole=False), self.compute(options)
         return result, self.draw(result, options, offer)
 
     def _offer(self, options: Options, whole: bool = True, kernel: bool = True) -> Offer:
         known = ("speed", *self.CONTROLS, *self.KERNEL_CONTROLS)
         if isinstance(options.controls, str):
-            raise InputTypeError(f"controls is a list, as in controls=[{options.controls!r}].")
+            raise InputTypeError(say("controls is a list, as in controls=[{name!r}].", name=options.controls))
         wanted = known if options.controls is None else options.controls
-        names = frozenset(checks.one_of("Each of controls", name, known) for name in wanted)
+        names = frozenset(checks.one_of(say("Each of controls"), name, known) for name in wanted)
         return Offer(names if kernel else names - {*self.KERNEL_CONTROLS}, whole)
 
     def _commit(self, changes: dict[str, Any]) -> None:
@@ -175,19 +179,20 @@ class Widget(anywidget.AnyWidget):
             getattr(type(self), name).commit(self, value)
 
     def _show(self) -> None:
-        self._scene = export.pack(self.scene, "speed" in self._offer(self._options))
+        self._scene = page.pack(self.scene, "speed" in self._offer(self._options))
         self._axes = self._axes | self.scene.axes
-        self.error = self.fault()
+        self.error = self.scene.problem
         self._count_steps()
-        if self.scene.partial and (shell := get_ipython()):
-            after_cell(shell, self._complete)
+        if self.scene.partial:
+            after_cell(self._complete)
 
     def _complete(self) -> None:
         """Send the rest of the scene, now that the first picture is on its way."""
         if self.scene.partial and self.comm:
             offer = self._offer(self._options)
             self.scene = self.draw(self.result, self._options, offer)
-            self._scene = export.pack(self.scene, "speed" in offer)
+            self._scene = page.pack(self.scene, "speed" in offer)
+            self._axes = self._axes | self.scene.axes
 
     def _count_steps(self) -> None:
         self.set_trait("n_steps", self.scene.last_step(self._axes) + 1)
@@ -198,23 +203,24 @@ class Widget(anywidget.AnyWidget):
         with self._reporting():
             return self._nearest(proposal.value)
 
-    def _nearest(self, step: Any) -> int:
+    def _nearest(self, step: object) -> int:
         """The nearest step that the screen can show. −1 counts from the end, as in a list."""
-        step = checks.whole("step", step, -math.inf)
-        if step < 0:
-            step += self.scene.last_step(self._axes) + 1
-        return max(0, min(step, self.scene.reach(self._axes)))
+        wanted = checks.whole("step", step, -math.inf)
+        if wanted < 0:
+            wanted += self.scene.last_step(self._axes) + 1
+        return max(0, min(wanted, self.scene.reach(self._axes)))
 
     @traitlets.observe("_axes")
-    def _follow_axes(self, _: Any) -> None:
+    def _follow_axes(self, _: object) -> None:
         """Keep the options and the result equal to what a slider shows. The scene already has it."""
-        if changes := self.scrubbed(self._axes):
-            self._options = Options(**vars(self._options) | changes)
+        settings = self.scene.settings(self._axes)
+        if not all(np.array_equal(value, getattr(self._options, name)) for name, value in settings.items()):
+            self._options = replace(self._options, **settings)
             self.result = self.compute(self._options)
-            self._commit(changes)
+            self._commit(settings)
         self._count_steps()
 
-    def _hear(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
+    def _hear(self, message: dict[str, Any]) -> None:
         """A control in the browser asks for `answer_<ask>`."""
         with suppress(Exception), self._reporting():
             getattr(self, f"answer_{message['ask']}")(message)
@@ -224,18 +230,27 @@ class Widget(anywidget.AnyWidget):
     def _embed(self, step: int) -> str:
         offer = self._offer(self._options, kernel=False)
         scene = self.draw(self.result, self._options, offer)
-        fresh = {
-            axis: k for axis, k in self._axes.items() if axis not in scene.gates.values()
-        }  # a quiz starts over
-        return export.embed(scene, "speed" in offer, step, fresh)
+        # A quiz starts again.
+        fresh = {axis: k for axis, k in self._axes.items() if axis not in scene.gates.values()}
+        return page.embed(scene, "speed" in offer, step, fresh | scene.axes)
+
+    def _page(self) -> tuple[str, list[str]]:
+        return self._embed(self.step), sorted(self._offer(self._options).controls & {*self.KERNEL_CONTROLS})
+
+    def _picture(self) -> str:
+        # A reader who cannot step learns more from the end of a run than from its start.
+        poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster
+        return still(self.scene, self._axes | {"step": min([self.step or poster, *self.scene.gates])})
 
     def save(self, path: str | os.PathLike[str], step: int | None = None) -> Path:
         """Write an .html page that steps offline, an .svg or .png of one step, or a .gif of the run."""
         path = Path(path).expanduser()
-        kind = checks.one_of("The file's extension", path.suffix.lower(), (".html", ".svg", ".png", ".gif"))
+        kind = checks.one_of(
+            say("The file's extension"), path.suffix.lower(), (".html", ".svg", ".png", ".gif")
+        )
         shown = self.step if step is None else self._nearest(step)
         if kind == ".html":
-            content = export.page(self.scene.title, self._embed(shown)).encode(errors="replace")
+            content = page.page(self.scene.title, self._embed(shown)).encode(errors="replace")
         elif kind == ".gif":
             content = export.gif(self.scene, self._axes)
         else:
@@ -246,31 +261,10 @@ class Widget(anywidget.AnyWidget):
         return path
 
     def __repr__(self) -> str:
-        return f"{self.scene.title}, on {self.scene.note}: {self.outcome()}" + f"\n{self.error}" * bool(
-            self.error
+        line = say(
+            "{title}, on {rows}: {outcome}",
+            title=self.scene.title,
+            rows=self.scene.note,
+            outcome=self.outcome(),
         )
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        """The live widget, and a still picture for viewers that cannot run it."""
-        if os.environ.get("TEACHREG_PAGES"):  # set by `teachreg site`
-            left_out = sorted(self._offer(self._options).controls & {*self.KERNEL_CONTROLS})
-            bundle = {"text/plain": repr(self), "text/html": self._embed(self.step)}
-            return bundle, {"teachreg": {"left_out": left_out}}
-        bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        bundle["text/plain"] = repr(self)  # some versions of anywidget cut it short
-        # A reader who cannot step learns more from the end of a run than from its start.
-        poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster
-        shown = min([self.step or poster, *self.scene.gates])
-        picture, shell = still(self.scene, self._axes | {"step": shown}), get_ipython()
-        attended = getattr(shell, "parent_header", {}).get("content", {}).get("allow_stdin")
-        if attended:
-            tie_to_cell(self, shell)
-            # Someone is waiting, and SVG is ready at once. In an <img> it shows in untrusted notebooks too.
-            address = "data:image/svg+xml;base64," + b64encode(picture.encode()).decode()
-            bundle["text/html"] = f'<img src="{address}" alt="{escape(repr(self))}">'
-            return bundle, metadata | {"teachreg": {}}  # the mark that classroom/saving.py looks for
-        if attended is False and "VOILA_PREHEAT" not in os.environ:
-            # Run by nbconvert or the like, whose page would be blank here unless it could reach three CDNs.
-            del bundle["application/vnd.jupyter.widget-view+json"]
-        bundle["image/png"] = b64encode(export.png(picture, 1.5)).decode()
-        return bundle, metadata | {"image/png": {"width": 928, "alt": repr(self)}}
+        return f"{line}\n{self.error}" if self.error else line

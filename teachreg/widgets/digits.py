@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 
-from ..data.text import num
+from ..language.numbers import num
 
 USUAL = 4  # significant digits
 AS_PYTHON = str.maketrans("−", "-", ",")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import teachreg as tr
-from teachreg.data.text import fixed, num
+from teachreg.language.numbers import fixed, num
 
 CALLS = {
     'FitLine("mpg ~ weight", cars)': ("SST = 24,253", "R² = 0.6918"),

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from teachreg.player import export
+from teachreg.player import page as pages
 
 from ..samples import WIDGETS
 
@@ -31,7 +31,7 @@ def show(page, widget, folder):
     """The widget on a page of its own, with the controls that need a kernel left in."""
     scene = widget.draw(widget.result, widget._options, widget._offer(widget._options))
     path = folder / "widget.html"
-    path.write_text(export.page("A widget", export.embed(scene, True, 0, widget._axes)), "utf-8")
+    path.write_text(pages.page("A widget", pages.embed(scene, True, 0, widget._axes)), "utf-8")
     page.goto(path.as_uri())
     page.wait_for_selector(".tr-stage")
     return page.locator(".tr-root")

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 import teachreg as tr
-from teachreg.player.export import png
+from teachreg.scene.export import png
 
 from ..test_inputs import BASE, FUNCTIONS, each
 

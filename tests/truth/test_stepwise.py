@@ -210,10 +210,10 @@ def answer(widget, guess):
 
 
 def drawn(markup):
-    """Every element, attribute and word, except the unseen text that keeps a box from changing size."""
+    """Every element, attribute and word."""
     if not hasattr(markup, "children"):
         return markup
-    attributes = {name: value for name, value in markup.attributes.items() if name != "data-longest"}
+    attributes = markup.attributes
     return markup.tag, attributes, [drawn(child) for child in markup.children]
 
 

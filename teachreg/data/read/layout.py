@@ -10,7 +10,7 @@ from statistics import multimode
 import numpy as np
 import pandas as pd
 
-from ..text import series
+from ...language.messages import series
 from .text_file import BLANKS, TextFile
 from .values import MISSING, NO_NUMBER, is_value
 from .workbook import Workbook

@@ -1,0 +1,1 @@
+"""Number formats, text widths and the catalogue of messages."""

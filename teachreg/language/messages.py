@@ -1,0 +1,75 @@
+"""Every sentence that a user reads passes through here, so that a catalogue can replace it.
+
+A message is a whole sentence or a whole label, with named blanks: say("Fold {fold} is held out.", fold=3).
+Babel finds the calls of `say`, `say_counted` and `message`, and writes them to locale/teachreg.pot.
+"""
+
+import gettext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+_catalogue: gettext.NullTranslations = gettext.NullTranslations()  # English, as it stands in the source
+
+
+def say(text: str, /, **blanks: object) -> str:
+    """The message in the reader's language, with its blanks filled. What fills a blank is only ever text."""
+    translated = _catalogue.gettext(text) if text else text
+    return translated.format(**blanks) if blanks else translated
+
+
+def say_counted(one: str, many: str, n: int, /, **blanks: object) -> str:
+    """A message whose grammar depends on a count, which fills the blank {n}."""
+    return _catalogue.ngettext(one, many, n).format(n=f"{n:,}", **blanks)
+
+
+def message(text: str, /) -> str:
+    """Mark a message that is kept in a constant. `say` translates it when it is shown."""
+    return text
+
+
+def sentences(*parts: str | None) -> str:
+    """Whole sentences, one after another. Those that are empty or None are left out."""
+    text, *rest = [part for part in parts if part] or [""]
+    for part in rest:
+        text = say("{sentence} {next_sentence}", sentence=text, next_sentence=part)
+    return text
+
+
+def commas(items: Iterable[str]) -> str:
+    """a, b, c."""
+    return say(", ").join(items)
+
+
+def clauses(*parts: str | None) -> str:
+    """Notes that each stand by themselves, on one line: a; b; c."""
+    return say("; ").join(part for part in parts if part)
+
+
+def series(words: Iterable[str], most: int = 6) -> str:
+    """a, b and c. Of more than `most`, the rest are counted."""
+    items = list(words)
+    if len(items) > most:
+        return say_counted(
+            "{items} and {n} more",
+            "{items} and {n} more",
+            len(items) - most + 1,
+            items=commas(items[: most - 1]),
+        )
+    if len(items) > 1:
+        return say("{items} and {last}", items=commas(items[:-1]), last=items[-1])
+    return "".join(items)
+
+
+def n_rows(n: int) -> str:
+    return say_counted("{n} row", "{n} rows", n)
+
+
+@contextmanager
+def speaking(catalogue: gettext.NullTranslations) -> Iterator[None]:
+    """Use another catalogue for a while."""
+    global _catalogue
+    previous, _catalogue = _catalogue, catalogue
+    try:
+        yield
+    finally:
+        _catalogue = previous

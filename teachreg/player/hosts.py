@@ -1,0 +1,130 @@
+"""All that teachreg knows of IPython, ipywidgets and the front ends that show them.
+
+Hosts differ, and some of what is used here is private to their libraries. Whatever is missing costs a nicety,
+never the import or the picture.
+"""
+
+import os
+import weakref
+from base64 import b64encode
+from collections.abc import Callable
+from enum import Enum, auto
+from html import escape
+from typing import Any
+
+import anywidget
+import ipywidgets.widgets.widget
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from ..scene.export import png
+
+__all__ = ["DARK", "THEME", "Hosted", "after_cell", "display"]
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's forms by their MIME type, and its metadata
+
+# How JupyterLab, VS Code, and Colab or a saved page each mark a dark theme.
+DARK = ':is([data-jp-theme-light="false"], .vscode-dark, [theme="dark"])'
+THEME = "[data-jp-theme-light] .tr-root { --tr-paper: var(--jp-layout-color0); }"
+
+_shown: dict[str, tuple[int, list[Any]]] = {}  # by cell: the number of its latest run, and that run's widgets
+
+
+class Audience(Enum):
+    PERSON = auto()  # someone is waiting at a live notebook
+    CONVERTER = auto()  # nbconvert or the like, whose page could run a widget only by reaching three CDNs
+    SITE = auto()  # `teachreg site`
+    UNKNOWN = auto()
+
+
+def _request(shell: Any) -> dict[str, Any]:
+    """The message that asked the kernel to run this cell. JupyterLite's shell leaves it to its kernel."""
+    if hasattr(shell, "parent_header"):
+        return shell.parent_header or {}
+    return getattr(getattr(shell, "kernel", None), "get_parent", dict)() or {}
+
+
+def audience() -> Audience:
+    if os.environ.get("TEACHREG_PAGES"):
+        return Audience.SITE
+    can_answer = _request(get_ipython()).get("content", {}).get("allow_stdin")
+    if can_answer:
+        return Audience.PERSON
+    if can_answer is False and "VOILA_PREHEAT" not in os.environ:
+        return Audience.CONVERTER
+    return Audience.UNKNOWN
+
+
+def after_cell(work: Callable[[], None]) -> None:
+    """Do `work` once, when the kernel finishes the running cell or message, if there is a kernel."""
+
+    def once() -> None:
+        shell.events.unregister("post_execute", once)
+        work()
+
+    if shell := get_ipython():
+        shell.events.register("post_execute", once)
+
+
+def _tie_to_cell(widget: "Hosted") -> None:
+    """Let a widget live only while a cell shows it or the student's code holds it.
+
+    Left to ipywidgets and IPython it would live as long as the kernel, at megabytes for each run of a cell.
+    """
+    shell: Any = get_ipython()
+    cell = _request(shell).get("metadata", {}).get("cellId")
+    registry = getattr(ipywidgets.widgets.widget, "_instances", None)
+    if cell is None or registry is None or not hasattr(widget, "_handle_msg"):
+        return
+    run = shell.displayhook.prompt_count
+    previous, widgets = _shown.setdefault(cell, (run, []))
+    if previous != run:
+        outputs = shell.user_ns.get("Out", {})
+        if any(outputs.get(previous) is old for old in widgets):
+            del outputs[previous]
+            for names in (shell.user_ns, shell.user_ns_hidden):
+                names.pop(f"_{previous}", None)
+        _shown[cell] = (run, [])
+    _shown[cell][1].append(widget)
+    # ipywidgets' own two references become weak. It closes the widget when that is collected.
+    weak = registry[widget.model_id] = weakref.proxy(widget)
+    widget.comm.on_msg(lambda message: weak._handle_msg(message))
+
+
+class Hosted(anywidget.AnyWidget):
+    """A live widget that also gives a still picture, for viewers that cannot run it."""
+
+    def _picture(self) -> str:
+        """As SVG."""
+        raise NotImplementedError
+
+    def _page(self) -> tuple[str, list[str]]:
+        """HTML that needs no kernel, and the controls that it therefore leaves out."""
+        raise NotImplementedError
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _connect(self) -> None:
+        """Open the channel to the browser."""
+        anywidget.AnyWidget.__init__(self)
+        self.on_msg(lambda widget, message, buffers: widget._hear(message))
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
+        viewer, words = audience(), repr(self)
+        if viewer is Audience.SITE:
+            html, left_out = self._page()
+            return {"text/plain": words, "text/html": html}, {"teachreg": {"left_out": left_out}}
+        bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        bundle["text/plain"] = words  # some versions of anywidget cut it short
+        if viewer is Audience.PERSON:
+            _tie_to_cell(self)
+            # SVG is ready at once. In an <img> it shows in untrusted notebooks too.
+            address = "data:image/svg+xml;base64," + b64encode(self._picture().encode()).decode()
+            bundle["text/html"] = f'<img src="{address}" alt="{escape(words)}">'  # untranslated
+            return bundle, metadata | {"teachreg": {}}  # the mark that classroom/saving.py looks for
+        if viewer is Audience.CONVERTER:
+            bundle.pop(VIEW, None)
+        bundle["image/png"] = b64encode(png(self._picture(), 1.5)).decode()
+        return bundle, metadata | {"image/png": {"width": 928, "alt": words}}

@@ -1,0 +1,174 @@
+// The player: it holds the position of each axis, and paints the scene there. It never waits for the kernel.
+
+const OWN_AXES = ["step", "playing", "speed", "waiting", "zoom"]; // the rest are shared with Python as _axes
+
+/** @param {DataView<ArrayBuffer>} bytes gzipped JSON */
+const unpack = (bytes) => new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
+
+/** @param {{model: any, el: HTMLElement}} widget */
+async function render({ model, el }) {
+  const root = Object.assign(document.createElement("div"), { className: "tr-root mathjax_ignore", tabIndex: 0, role: "group" });
+  const life = new AbortController();
+  /** @type {any} */
+  let scene;
+  /** @type {Record<string, number>} */
+  let axes = { ...model.get("_axes"), step: model.get("step") };
+  /** @type {State} */
+  const state = {
+    axis: (name) => (name === "step" ? Math.min(axes.step, reach()) : (axes[name] ?? valueOf(scene.defaults[name] ?? 0, state))),
+    live: {},
+  };
+  const step = () => state.axis("step");
+  const pace = () => valueOf(scene.pace, state) / valueOf(scene.speed, state);
+  /** The furthest step on offer: the last, or the first with a question still to answer. @returns {number} */
+  const reach = () => scene.gates.find((/** @type {[number, string]} */ gate) => !axes[gate[1]])?.[0] ?? valueOf(scene.last, state);
+
+  function paint() {
+    if (!scene || life.signal.aborted) return;
+    const focused = root.contains(document.activeElement);
+    state.live.problem = model.get("error");
+    patch(root, [scene.stage], state);
+    root.toggleAttribute("data-waiting", axes.waiting > 0);
+    root.toggleAttribute("data-racing", axes.playing > 0 && pace() < 250);
+    if (focused && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
+  }
+
+  /** When a box's current item is out of sight, scroll it to the middle. */
+  function follow() {
+    for (const item of root.querySelectorAll("[data-follow]")) {
+      const box = /** @type {HTMLElement} */ (item.closest(".tr-scroll"));
+      const a = item.getBoundingClientRect(), b = box.getBoundingClientRect();
+      const over = (/** @type {number} */ near, /** @type {number} */ far) => (near < 0 === far > 0 ? 0 : (near + far) / 2);
+      box.scrollBy(over(a.left - b.left - 40, a.right - b.right + 40), over(a.top - b.top - 40, a.bottom - b.bottom + 20));
+    }
+  }
+
+  // Python hears of the position after the paint, and at most ten times a second.
+  let telling = 0, told = false;
+  function tell() {
+    clearTimeout(telling);
+    telling = 0;
+    told = true;
+    model.set("_axes", Object.fromEntries(Object.entries(axes).filter(([name]) => !OWN_AXES.includes(name))));
+    model.set("step", step());
+    told = false;
+    model.save_changes();
+  }
+
+  /** @param {Record<string, number>} changes */
+  function move(changes) {
+    for (const [name, to] of Object.entries(changes)) {
+      if (to !== state.axis(name)) for (const freed of scene.resets[name] ?? []) delete axes[freed];
+      axes[name] = name === "step" ? Math.max(0, Math.min(to, reach())) : to;
+    }
+    if ("step" in changes) state.live = {};
+    paint();
+    if ("step" in changes || "zoom" in changes) requestAnimationFrame(follow);
+    telling ||= setTimeout(tell, axes.playing ? 250 : 60);
+  }
+
+  let frame = 0;
+  /** @param {number} due when the next step falls */
+  function play(due) {
+    frame = requestAnimationFrame((now) => {
+      if (now >= due) move({ step: step() + 1, playing: +(step() + 1 < reach()) });
+      if (axes.playing) play(now >= due ? Math.max(due + pace(), now) : due);
+    });
+  }
+
+  /** @param {string} action */
+  function act(action) {
+    if (action === "fullscreen") return void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
+    cancelAnimationFrame(frame);
+    if (action !== "play") return move({ playing: 0, step: { first: 0, previous: step() - 1, next: step() + 1 }[action] ?? reach() });
+    const again = !axes.playing && step() === reach();
+    move({ playing: +!axes.playing, ...(again && { step: 0 }) });
+    if (axes.playing) play(again ? performance.now() + pace() : 0);
+  }
+
+  /** @param {any} drag @param {number} x @param {number} y */
+  function hold({ handle, x: across, y: up, ...message }, x, y) {
+    const within = (/** @type {number} */ v, /** @type {number[]} */ [a, b]) => Math.max(Math.min(a, b), Math.min(v, Math.max(a, b)));
+    const datum = (/** @type {number} */ v, /** @type {number[]} */ [a, b, low, high]) => low + ((v - a) * (high - low)) / (b - a);
+    [x, y] = [within(x, across), within(y, up)];
+    state.live[handle] = `translate(${x} ${y})`;
+    paint();
+    return { ...message, x: datum(x, across), y: datum(y, up) };
+  }
+
+  // The kernel answers in order, so only the answer to the latest question ends the wait.
+  let asked = 0, patience = 0;
+  /** @param {any} message */
+  function ask(message) {
+    if (telling) tell();
+    clearTimeout(patience);
+    patience = setTimeout(() => move({ waiting: 2 }), 2000);
+    axes.waiting ||= 1;
+    paint();
+    model.send({ ...message, id: (asked = Math.random()) });
+  }
+  const release = () => ((state.live = {}), paint());
+
+  let loading = Promise.resolve();
+  function load() {
+    const bytes = model.get("_scene");
+    return (loading = loading.then(async () => {
+      if (bytes !== model.get("_scene")) return; // a newer one is on its way
+      scene = await unpack(bytes);
+      root.ariaLabel = scene.name;
+      paint();
+      requestAnimationFrame(follow);
+    }));
+  }
+
+  /** @type {Record<string, (message: any) => unknown>} */
+  const news = {
+    "change:_scene": load,
+    "change:error": paint,
+    "change:step": () => {
+      if (told || !scene) return void (axes.step = told ? axes.step : model.get("step"));
+      for (const freed of scene.resets.step ?? []) delete axes[freed];
+      axes.step = model.get("step");
+      release();
+      requestAnimationFrame(follow);
+    },
+    "change:_axes": () => {
+      if (told) return;
+      axes = { ...Object.fromEntries(Object.entries(axes).filter(([name]) => OWN_AXES.includes(name))), ...model.get("_axes") };
+      loading.then(paint);
+    },
+    "msg:custom": async ({ answered }) => {
+      await loading;
+      if (answered !== asked) return;
+      clearTimeout(patience);
+      axes.waiting = 0;
+      release();
+    },
+  };
+  for (const [event, handler] of Object.entries(news)) model.on(event, handler);
+
+  // In full screen the whole stage is magnified to fill the screen, type and all.
+  const magnify = new ResizeObserver(() => {
+    const stage = /** @type {HTMLElement} */ (root.firstChild);
+    const room = Math.min(root.clientWidth / stage.offsetWidth, root.clientHeight / stage.offsetHeight);
+    stage.style.scale = document.fullscreenElement === root ? String(Math.max(room, Math.min(1, root.clientWidth / stage.offsetWidth))) : "";
+  });
+  root.onfullscreenchange = () => {
+    magnify.disconnect();
+    for (const box of [root, /** @type {Element} */ (root.firstChild)]) magnify.observe(box);
+    root.focus({ preventScroll: true });
+  };
+
+  await load();
+  el.append(root);
+  listen(root, { act, axis: state.axis, move, ask, hold, release }, life.signal);
+  return () => {
+    life.abort();
+    magnify.disconnect();
+    cancelAnimationFrame(frame);
+    for (const timer of [telling, patience]) clearTimeout(timer);
+    for (const [event, handler] of Object.entries(news)) model.off(event, handler);
+  };
+}
+
+export default { render };

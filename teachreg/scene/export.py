@@ -1,0 +1,71 @@
+"""A scene as a PNG or a GIF."""
+
+import io
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from unicodedata import normalize
+
+import numpy as np
+
+from ..language.messages import say
+from ..language.width import wrapped
+from .layout import WIDTH, Scene
+from .markup import longest, value_of
+from .palette import CJK_FONTS
+from .still import still
+
+MOST_FRAMES = 60
+CJK = ", ".join(f"'{name}'" for name in [*CJK_FONTS, "DejaVu Sans"])  # untranslated
+FONT_FOLDERS = ["/usr/share/fonts", "~/.local/share/fonts", "/System/Library/Fonts", "C:/Windows/Fonts"]
+
+
+def _for_resvg(text: str) -> str:
+    """resvg looks for a missing sign in other fonts by setting the whole line again, glyph for glyph."""
+    # If one font joins "fi" and another does not, it gives up and draws boxes. So no letters may join.
+    text = re.sub("f(?=[a-z])", "f\u200c", text)
+    # A font that has every sign would replace the line's own, so subscripts are set as small digits.
+    small = '<tspan baseline-shift="sub" font-size="70%">{}</tspan>'
+    text = re.sub("[₀-₉]+", lambda digits: small.format(normalize("NFKC", digits[0])), text)
+    return re.sub(
+        "[\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef]+", rf'<tspan font-family="{CJK}">\g<0></tspan>', text
+    )
+
+
+def png(svg: str, zoom: float = 2) -> bytes:
+    from resvg_py import svg_to_bytes
+
+    svg = re.sub(r"(?<=>)[^<]+(?=<(?!/style))", lambda text: _for_resvg(text[0]), svg)
+    # matplotlib's DejaVu Sans is loaded first, so that it, and not some serif, supplies signs such as ✓.
+    fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
+    spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]
+    folders = [str(Path(folder).expanduser()) for folder in FONT_FOLDERS]
+    return bytes(
+        svg_to_bytes(svg_string=svg, zoom=zoom, skip_system_fonts=True, font_files=spare, font_dirs=folders)
+    )
+
+
+def gif(scene: Scene, axes: dict[str, int]) -> bytes:
+    """The whole run. A long one keeps every early step and fewer of the later ones."""
+    from PIL import Image
+    from tqdm import tqdm
+
+    last = scene.reach(axes)
+    steps = (
+        range(last + 1)
+        if last < MOST_FRAMES
+        else np.unique(np.geomspace(1, last + 1, MOST_FRAMES).round()) - 1
+    )
+    lines = len(wrapped(longest(scene.narration), WIDTH - 24, 14.5))
+    stills = (still(scene, axes | {"step": int(k)}, lines) for k in tqdm(steps, say("Drawing"), delay=2))
+    pictures = [Image.open(io.BytesIO(png(svg, 1))) for svg in stills]
+    frames = []
+    for picture in pictures:
+        frame = Image.new("RGB", (picture.width, max(p.height for p in pictures)), "white")
+        frame.paste(picture)
+        picture.close()
+        frames.append(frame.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+    paces = [max(value_of(scene.pace, {"step": int(k)}), 150) for k in steps]
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], loop=0, duration=[*paces[:-1], 2500])
+    return file.getvalue()

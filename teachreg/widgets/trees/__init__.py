@@ -1,0 +1,1 @@
+"""The pictures of a tree that several widgets share."""

@@ -1,0 +1,256 @@
+"""A tree drawn as boxes and branches, shared by TreeGrowth and TreePruning."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...algorithms.tree import Rules
+from ...data.checks import at_most
+from ...data.design import Design
+from ...language.numbers import count, num, to_scale
+from ...language.width import brief, width_of
+from ...models.tree import DecisionTree, fit_tree
+from ...scene.controls import menu
+from ...scene.layout import panel, scroller
+from ...scene.lettering import label, tag
+from ...scene.markup import Markup, by, el
+from ..growth.panels import is_ranked
+
+MAX_NODES = 601
+ZOOM = menu("Zoom", "zoom", ["Readable", "Whole tree", "150%", "200%"])
+
+
+def drawable_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0) -> DecisionTree:
+    """Fit a tree, refusing one with too many nodes to draw."""
+    trials = [rules]
+    if design.n > 20_000 and rules.cp < 2 / MAX_NODES and rules.maxdepth > 9:
+        trials.insert(0, replace(rules, maxdepth=9))  # its top is enough to refuse it, and far quicker
+    for trial in trials:
+        tree = fit_tree(design, trial)
+        at_most(
+            len(tree.places), MAX_NODES, "nodes or more", "Raise cp, lower maxdepth, or use decision_tree()."
+        )
+    return tree if folds is None else fit_tree(design, rules, folds, seed)
+
+
+def columns_of(numbers: list[int]) -> dict[int, float]:
+    """Each node's place across the page: a parent midway over its children, branches as close as they fit."""
+    present, offset = set(numbers), {1: 0.0}
+
+    def outline(number: int) -> list[tuple[float, float]]:
+        """The branch's leftmost and rightmost node at each depth, measured from its top."""
+        if 2 * number not in present:
+            return [(0, 0)]
+        left, right = outline(2 * number), outline(2 * number + 1)
+        half = max(a[1] - b[0] + 1 for a, b in zip(left, right, strict=False)) / 2
+        offset[2 * number], offset[2 * number + 1] = -half, half
+        left, right = (
+            [(a + shift, b + shift) for a, b in side] for side, shift in ((left, -half), (right, half))
+        )
+        shared = [(a[0], b[1]) for a, b in zip(left, right, strict=False)]
+        return [(0, 0), *shared, *left[len(shared) :], *right[len(shared) :]]
+
+    outline(1)
+    for number in sorted(numbers)[1:]:
+        offset[number] += offset[number // 2]
+    least = min(offset.values())
+    return {number: x - least for number, x in offset.items()}
+
+
+class Diagram:
+    def __init__(self, result: DecisionTree, width: int = 900) -> None:
+        self.result, self.design, self.panel_width = result, result.design, width
+        self.nodes: dict[int, Any] = {node.Index: node for node in result.nodes.itertuples()}
+        self.features = self.design.features
+        self.spread = float(self.design.target.x.std()) or abs(self.design.target.x[0])
+        column = columns_of(list(self.nodes))
+        across = max(column.values()) + 1
+        needed = max(width_of(f"{node.Index} {self.value(node.Index)}", 12) for node in self.nodes.values())
+        needed = max(needed, *(width_of(line, 10.5) for number in self.nodes for line in self._facts(number)))
+        self.unit = float(np.clip((width - 8) / across, min(needed, 130) + 10, 170))
+        one_line = max(width_of(" · ".join(self._facts(number)), 10.5) for number in self.nodes) + 12
+        self.wide = one_line <= self.unit - 6
+        self.box = (
+            max(one_line, needed + 12) if self.wide else min(self.unit - 5, needed + 16),
+            33 if self.wide else 44,
+        )
+        self.width = max(width, round(across * self.unit) + 8)
+        margin = (self.width - (across - 1) * self.unit) / 2
+        self.x = {number: margin + x * self.unit for number, x in column.items()}
+        self.y = {number: 5 + (number.bit_length() - 1) * (self.box[1] + 38) for number in column}
+        self.height = max(self.y.values()) + self.box[1] + 20
+
+    def value(self, number: int) -> str:
+        """What the node predicts."""
+        if self.design.classes:
+            return self.design.classes[self._shares(number).argmax()]
+        value = self.nodes[number].value
+        if 0 < abs(value) < self.spread / 10:  # a skewed target's small means would all read 0
+            return num(value, 2)
+        return to_scale(self.spread, 3)(value)
+
+    def _shares(self, number: int) -> np.ndarray:
+        return self.result.tree.mean[self.result.places[number]]
+
+    def _facts(self, number: int) -> list[str]:
+        node = self.nodes[number]
+        return [
+            f"n {node.n:,}",
+            f"{node.deviance:,.0f} wrong" if self.design.classes else f"dev {num(node.deviance, 3)}",
+        ]
+
+    def condition(self, number: int, observation: Sequence[float] = ()) -> tuple[str, str]:
+        """The feature and the test that lead to a node, as ("weight", "≥ 2764.5").
+
+        The text is also true of an `observation` that passes the test, given as each feature's value.
+        """
+        result, parent = self.result, self.result.places[number // 2]
+        j, above = result.tree.feature[parent], result.places[number] > result.tree.child[parent]
+        feature = self.features[j]
+        if is_ranked(feature):
+            last_below = feature.labels[int(result.tree.threshold[parent])]
+            return feature.name, f"> {last_below}" if above else f"≤ {last_below}"
+        if feature.levels:
+            return feature.name, "= " + ", ".join(feature.labels[k] for k in result.levels_in(number, j))
+        threshold = result.threshold(number // 2)
+        text = (threshold.beside(observation[j]) if observation else threshold).shown(feature)
+        return feature.name, f"≥ {text}" if above else f"< {text}"
+
+    def rule(self, number: int, observation: Sequence[float] = ()) -> str:
+        return " ".join(map(brief, self.condition(number, observation)))
+
+    def _room(self, number: int) -> float:
+        """The width that a label centred on this node can take without meeting its neighbours'."""
+        level = [x for other, x in self.x.items() if other != number and self.y[other] == self.y[number]]
+        return (
+            min(
+                [
+                    2 * self.x[number],
+                    2 * (self.width - self.x[number]),
+                    260,
+                    *(abs(x - self.x[number]) for x in level),
+                ]
+            )
+            - 5
+        )
+
+    def card(self, number: int) -> Markup:
+        (w, h), node, classes = self.box, self.nodes[number], self.design.classes
+        facts = [" · ".join(self._facts(number))] if self.wide else self._facts(number)
+        name, shares = str(number) if number < 10_000 else f"…{number % 100:02}", self._shares(number)
+        if classes:  # a bar of the classes' shares
+            edges = -w / 2 + 2 + (w - 4) * np.cumsum([0, *shares])
+            tint = [
+                el(f"rect.fill.c{k % 8}", x=edges[k], y=h - 4, width=edges[k + 1] - edges[k], height=3.5)
+                for k in np.flatnonzero(shares)
+            ]
+            about = ", ".join(
+                f"{share * node.n:,.0f} {kind}" for kind, share in zip(classes, shares, strict=True) if share
+            )
+        else:
+            tint = [
+                el(
+                    "rect.fill.model",
+                    x=-w / 2,
+                    width=w,
+                    height=h,
+                    rx=5,
+                    opacity=round(0.45 * self.warmth(number), 2),
+                )
+            ]
+            about = f"mean {num(node.value, 7)}, deviance {num(node.deviance, 7)}"
+        return el(
+            "g",
+            el("title", f"Node {number}: {node.rule}; {count(node.n, 'row')}, {about}"),
+            el("rect.card", x=-w / 2, width=w, height=h, rx=5),
+            *tint,
+            label(name, -w / 2 + 4, 13, "small", "start"),
+            label(self.value(number), w / 2 - 4, 13.5, "strong", "end", w - 9 - width_of(name, 10.5)),
+            *(label(fact, 0, 26 + 11.5 * k, "small", room=w - 2) for k, fact in enumerate(facts)),
+            transform=self.place(number),
+            data_link=f"node{number}",
+        )
+
+    def warmth(self, number: int) -> float:
+        """Where the node's mean lies between the tree's lowest, 0, and its highest, 1."""
+        low, high = self._extremes
+        return (self.nodes[number].value - low) / (high - low or 1)
+
+    @cached_property
+    def _extremes(self) -> tuple[float, float]:
+        values = [node.value for node in self.nodes.values()]
+        return min(values), max(values)
+
+    def place(self, number: int) -> str:
+        return f"translate({self.x[number]:.1f} {self.y[number]})"
+
+    def edge(self, number: int) -> str:
+        """The path from a node's parent down to it."""
+        return (
+            f"M{self.x[number // 2]:.1f} "
+            f"{self.y[number // 2] + self.box[1]}v11H{self.x[number]:.1f}V{self.y[number]}"
+        )
+
+    def fork(self, number: int) -> Markup:
+        """The question that a node asks, and the branch for each answer."""
+        children = (2 * number, 2 * number + 1)
+        name, tests = self.condition(children[0])[0], {child: self.condition(child)[1] for child in children}
+        for child in children:  # a list of categories that has no room is told by its opposite
+            own, other = tests[child], tests[child ^ 1]
+            if other[0] == "=" and len(other) < len(own) and width_of(own, 10.5) > self._room(child):
+                tests[child] = "≠" + other[1:]
+        answers = [tag(tests[c], self.x[c], self.y[c] - 7, "small", self._room(c)) for c in children]
+        return el(
+            "g",
+            self.below(
+                number, name, "strong" if width_of(name, 12.9) < self._room(number) else "small.strong"
+            ),
+            *answers,
+        )
+
+    def skeleton(self) -> Markup:
+        """Faint places for the nodes that are still to come."""
+        w, h = self.box
+        boxes = "".join(
+            f"M{self.x[k] - w / 2 + 1:.1f} {self.y[k] + 1}h{w - 2:.1f}v{h - 2}h{2 - w:.1f}z"
+            for k in self.nodes
+        )
+        return el(
+            "g", el("path.grid", d="".join(map(self.edge, sorted(self.nodes)[1:]))), el("path.shade", d=boxes)
+        )
+
+    def branches(self, number: int) -> Markup:
+        return el("path.line.thin.baseline", d=self.edge(2 * number) + self.edge(2 * number + 1))
+
+    def below(self, number: int, text: str, look: str) -> Markup:
+        return tag(text, self.x[number], self.y[number] + self.box[1] + 15, look, self._room(number))
+
+    def outline(self, number: int, look: str, follow: bool = False) -> Markup:
+        w, h = self.box
+        frame = {"x": -w / 2 - 1, "y": -1, "width": w + 2, "height": h + 2, "rx": 6}
+        return el(
+            f"rect.line.{look}", **frame, transform=self.place(number), data_follow="" if follow else None
+        )
+
+    def panel(
+        self,
+        caption: Markup,
+        show: Callable[[int, Markup], Markup],
+        behind: Markup = None,
+        under: Markup = None,
+        over: Markup = None,
+    ) -> Markup:
+        """`show(number, marks)` says when the branches and children of a node are there."""
+        inner = [number for number in sorted(self.nodes) if 2 * number in self.nodes]
+        lines = [show(k, el("g.appear", self.branches(k))) for k in inner]
+        boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
+        fitting = 535 * self.width / self.height  # the width at which it is as tall as its box can be
+        whole = f"max-width: {min(self.width * 1.3, fitting):.0f}px"
+        readable = f"min-width: {self.width * 0.86:.0f}px; max-width: {min(self.width * 1.08, fitting):.0f}px"
+        sizes = [readable, whole, *(f"width: {self.width * k:.0f}px" for k in (1.5, 2))]
+        marks = [behind, *lines, under, self.card(1), *boxes, over]
+        picture = el("svg", *marks, viewBox=f"0 0 {self.width} {self.height}", style=by("zoom", sizes))
+        return panel(caption, self.panel_width, scroller("The tree", picture))
