@@ -66,7 +66,8 @@ def test_decision_tree_equals_rpart(case, frames):
         kept = tr.decision_tree(case["formula"], data, maxdepth=0).design.kept
         folds = (kept.cumsum() - 1) % case["folds"]
     tree = tr.decision_tree(case["formula"], data, **dict(case["options"]), folds=folds)
-    assert tree.n == case["complete"]
+    assert tree.n == case["used"]
+    assert list(tree.surrogates.variable) == case["surrogates"]
     # A value such as 457.06625 lies halfway, so rounding noise picks its last printed digit.
     ours = str(tree).partition("\n\nMissing values")[0]
     theirs, decimal = "\n".join(case["text"]), re.compile(r"\d+\.\d+")
@@ -81,3 +82,9 @@ def test_decision_tree_equals_rpart(case, frames):
         assert list(predicted.astype(str)) == case["predicted"]
     else:
         assert_allclose(predicted, case["predicted"])
+
+
+def test_airquality_keeps_its_rows_with_gaps(frames):
+    tree = tr.decision_tree("Ozone ~ .", frames["airquality"])
+    assert list(tree.nodes.n) == [116, 79, 69, 18, 51, 33, 18, 10, 37, 20, 7, 13, 17]
+    assert list(tree.surrogates.query("node == 4").rule) == ["Temp< 63.5", "Wind>=16.05"]

@@ -29,6 +29,7 @@ FUNCTIONS = {
     "boosting": partial(tr.boosting, trees=3),
     "cross_validate": partial(tr.cross_validate, folds=3),
 }
+TREES = ["decision_tree", "bagging", "random_forest", "boosting"]  # they keep rows that lack a feature
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
@@ -139,7 +140,6 @@ def test_every_form_of_a_frame_gives_the_same_answer(function):
             "'invoice_no' … identifier",
         ),
         "full-width letters": (BASE.assign(g=["USA", "ＵＳＡ"] * 30), "'g' … typed in two ways"),
-        "an empty column": (BASE.assign(note=None), "'note' lacks 60 of 60"),
         "infinity": (BASE.assign(x=np.inf), "x is infinite"),
         "huge": (BASE.assign(x=BASE.x * 1e200), "Change its unit"),
         "one name twice": (pd.concat([BASE, BASE.x], axis=1), "2 columns are named 'x'"),
@@ -215,7 +215,8 @@ def test_a_tree_shows_dates_as_dates():
 @each("function", FUNCTIONS)
 def test_gaps_that_cost_many_rows_name_their_columns(function):
     gaps = BASE.assign(y=BASE.y.mask(BASE.index < 14), x=BASE.x.mask(BASE.index == 20))
-    assert "14 in y and 1 in x" in repr(function("y ~ .", gaps))
+    result = function("y ~ .", gaps)
+    assert ("in y" if result.design.keeps_gaps else "14 in y and 1 in x") in repr(result)
 
 
 @pytest.mark.parametrize("direction", ["backward", "both"])
@@ -298,19 +299,27 @@ def test_more_features_than_rows():
     assert tr.normal_equation("v0 ~ .", wide).rank == 6
 
 
-@each("function", FUNCTIONS)
-def test_rows_with_gaps_are_counted(function):
-    gaps = BASE.assign(x=BASE.x.mask(BASE.index < 2), g=BASE.g.mask(BASE.index == 5, " "))
-    result = function("y ~ .", gaps)
-    assert (result.n, result.n_dropped) == (57, 3)
-    assert re.search("3 (left out|observations deleted)", repr(result))
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_rows_with_gaps_are_counted(name):
+    gaps = BASE.assign(y=BASE.y.mask(BASE.index < 2), g=BASE.g.mask(BASE.index == 5, " "))
+    result, lost = FUNCTIONS[name]("y ~ .", gaps), 2 if name in TREES else 3
+    assert (result.n, result.n_dropped) == (N - lost, lost)
+    assert re.search(f"{lost} (left out|observations deleted)", repr(result))
+
+
+@pytest.mark.parametrize("name", ["decision_tree", "bagging", "boosting"])
+def test_an_empty_column_costs_a_tree_nothing(name):
+    model = FUNCTIONS[name]("y ~ .", BASE.assign(note=None))
+    assert_allclose(model.predict(BASE.assign(note="new")), answer(FUNCTIONS[name], BASE))
+    with refused("'note' lacks 60 of 60"):
+        FUNCTIONS[name]("y ~ note", BASE.assign(note=None))
 
 
 @each("function", without("cross_validate"))
 def test_predictions_line_up_with_the_new_rows(function):
     model, new = function("y ~ .", BASE), pd.DataFrame({"g": "b", "z": 2, "x": [0.5, None]}, ["p", "q"])
-    assert model.predict(new).isna().to_dict() == {"p": False, "q": True}
-    assert model.predict(new.tail(1)).isna().all()
+    assert model.predict(new).isna().to_dict() == {"p": False, "q": not model.design.keeps_gaps}
+    assert model.predict(new.tail(1)).equals(model.predict(new).tail(1))
     assert model.predict(new.head(0)).empty
     with refused("'g' has the category 'zebra' … knows 'a', 'b', 'c'"):
         model.predict(new.assign(g="zebra"))

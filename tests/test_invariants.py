@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import teachreg as tr
-from teachreg.algorithms.presort import Presorted
-from teachreg.algorithms.tree import Column, Rules, grow
 from teachreg.models import descent
+from teachreg.numerics import sorting
 
 seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 2**32 - 1)
@@ -137,19 +136,43 @@ def test_the_design_matrix_is_never_whole_in_memory(name):
     assert peak < 60_000 * 53 * 8
 
 
-@pytest.mark.parametrize("classes", [0, 3])
-@pytest.mark.parametrize(("share", "replace"), [(1, False), (0.7, False), (1, True)])
-def test_a_tree_that_sorts_once_equals_one_that_sorts_at_every_level(classes, share, replace):
-    rng, n = np.random.default_rng(classes), 4000
-    spanning = np.r_[0, n - 1, rng.integers(n, size=n - 2)] * 1.0  # n ranks, yet with ties
-    X = [rng.normal(size=n), rng.normal(size=n).round(3), spanning, rng.integers(9, size=n) * 1.0]
-    y = X[0] * X[1] + np.sin(spanning / 300) + X[3] / 9 + rng.normal(size=n)
-    Y = 1.0 * (np.digitize(y, [0, 1]) == np.arange(3)[:, None]) if classes else y[None]
-    columns, rows = [Column(x) for x in X], rng.choice(n, int(share * n), replace)
-    assert len(Presorted(columns, rows).orders) == 3
-    rules = Rules(cp=1e-4, minsplit=6, minbucket=2)
-    once = grow(columns, Y, [rows], rules)
-    afresh = grow(columns, Y, [rows], rules, offer=lambda nodes: np.ones((4, nodes), bool))
-    assert len(once.n) > 500
-    for part in ("n", "feature", "threshold"):
-        assert np.array_equal(getattr(once, part), getattr(afresh, part))
+def with_gaps(data, seed, share=0.2):
+    holes = np.random.default_rng(seed).random(data.shape) < share
+    return data.mask(holes & (data.columns != "y")).dropna(thresh=2)
+
+
+@pytest.mark.parametrize("target", ["y", "g"])
+def test_a_tree_is_the_same_whether_its_features_are_sorted_together_or_apart(target, monkeypatch):
+    data = with_gaps(frame(0, 1500), 0)
+    together = tr.decision_tree(f"{target} ~ .", data, 0.0005, 6)
+    monkeypatch.setattr(sorting, "BLOCK", 1)
+    apart = tr.decision_tree(f"{target} ~ .", data, 0.0005, 6)
+    assert together.n_leaves > 50
+    assert together.nodes[["rule", "n"]].equals(apart.nodes[["rule", "n"]])
+
+
+@seeded
+@given(frames, seeds)
+def test_trees_keep_rows_with_gaps_and_predict_every_row(data, seed):
+    data = with_gaps(data, seed)
+    new = pd.concat([data, data.head(1).assign(a=None, b=None, c=None, g=None)])
+    for model in (tr.decision_tree("y ~ .", data), *(f("y ~ .", data, 3) for f in (tr.bagging, tr.boosting))):
+        assert (model.n, model.predict(new).isna().sum()) == (len(data), 0)
+
+
+def test_a_feature_that_the_tree_does_not_use_changes_no_prediction():
+    data = frame(0, 200).assign(noise=1.0)
+    tree = tr.decision_tree("y ~ .", data)
+    assert tree.predict(data.assign(noise=None)).equals(tree.predict(data))
+
+
+def test_a_copy_of_a_feature_stands_in_for_it_even_after_pruning():
+    data = frame(0, 200).assign(opposite=lambda rows: -rows.a)
+    tree = tr.decision_tree("y ~ a + opposite", data, cp=0.001).prune(0.02)
+    assert tree.predict(data.assign(a=None)).equals(tree.predict(data))
+
+
+def test_an_ensemble_on_rows_with_gaps_is_still_the_mean_of_its_trees():
+    data = with_gaps(frame(0, 200), 0)
+    forest = tr.random_forest("y ~ .", data, 6)
+    assert_allclose(forest.predict(data), np.mean([tree.predict(data) for tree in forest.trees], axis=0))

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import pairwise, repeat
 from numbers import Real
 from typing import Any
@@ -15,12 +15,14 @@ from ..algorithms.crossval import shuffled_folds
 from ..algorithms.tree import Rules
 from ..data import checks
 from ..data.columns import Frame
-from ..data.design import Design, make_design
+from ..data.design import Design
 from ..data.options import Inputs, takes
 from ..errors import InputError
 from ..language.numbers import count, num
+from ..numerics.members import Member, predictions
 from .result import Result, copied_property, denoise, progress
-from .tree import DecisionTree, tree_columns, tree_rules
+from .tree import DecisionTree
+from .tree_inputs import tree_design, tree_features, tree_rules
 
 MAX_TREES = 2_000
 MAX_TREE_ROWS = 100_000_000
@@ -55,14 +57,14 @@ def bagging(options: BaggingOptions) -> "Trees":
     `minsplit` is 5, or a thousandth of the rows if that is more. `test` is a frame of other rows, or the
     share of these rows to hold out, on which the error is measured after each tree.
     """
-    design, o = make_design(options.formula, options.data), options
+    design, o = tree_design(options), options
     return fit_ensemble(design, "bagging", o.trees, o.seed, o.minsplit, o.maxdepth, o.test)
 
 
 @takes(ForestOptions)
 def random_forest(options: ForestOptions) -> "Trees":
     """Bagging in which each split may use only `mtry` features drawn at random: by default a third."""
-    design, o = make_design(options.formula, options.data), options
+    design, o = tree_design(options), options
     return fit_ensemble(design, "random_forest", o.trees, o.seed, o.minsplit, o.maxdepth, o.test, o.mtry)
 
 
@@ -72,7 +74,7 @@ def boosting(options: BoostingOptions) -> "Trees":
 
     `minsplit` is 20, or a third of the rows if that is less. Only the choice of a `test` share is random.
     """
-    design, o = make_design(options.formula, options.data), options
+    design, o = tree_design(options), options
     return fit_ensemble(design, "boosting", o.trees, o.seed, o.minsplit, o.maxdepth, o.test, rate=o.rate)
 
 
@@ -91,7 +93,7 @@ def fit_ensemble(
     trees, seed = checks.whole("trees", trees, 1, MAX_TREES), checks.whole("seed", seed, 0)
     checks.at_most(trees * design.n, MAX_TREE_ROWS, "trees × rows", "Grow fewer trees, or take a sample.")
     train, held_out = _part(design, test, seed)
-    y, columns = train.y, tree_columns(train)
+    y, columns = train.y, tree_features(train)
     rate = checks.positive("rate", rate, 1)
     if minsplit is not None and checks.whole("minsplit", minsplit, 1) > train.n:
         raise InputError(
@@ -99,9 +101,11 @@ def fit_ensemble(
         )
     if method == "boosting":
         rules = tree_rules(0, min(20, max(2, train.n // 3)) if minsplit is None else minsplit, None, maxdepth)
+        rules = replace(rules, maxsurrogate=0)
         members = ensembles.boost(columns, y, trees, rate, rules)
     else:
         rules = tree_rules(0, max(5, train.n // 1000) if minsplit is None else minsplit, 1, maxdepth)
+        rules = replace(rules, maxsurrogate=0)
         usual = len(columns) if method == "bagging" else max(1, len(columns) // 3)
         mtry = checks.whole("mtry", usual if mtry is None else mtry, 1, len(columns))
         members = ensembles.forest(columns, y, trees, mtry, rules, seed)
@@ -128,7 +132,7 @@ def _part(design: Design, test: Any, seed: int) -> tuple[Design, Design | None]:
 class Trees(Result):
     method: str
     rules: Rules
-    members: tuple[ensembles.Member, ...]
+    members: tuple[Member, ...]
     train: Design
     test: Design | None
     rate: float | None  # boosting's shrinkage
@@ -138,11 +142,13 @@ class Trees(Result):
     def trees(self) -> list[DecisionTree]:
         """Each tree by itself. Boosting's trees predict residuals."""
         alone = (member.table.branch(member.root) for member in self.members)
-        return [DecisionTree(self.train, self.rules, tree, pruning.complexities(tree, 0)) for tree in alone]
+        return [
+            DecisionTree(self.train, self.rules, tree, pruning.complexities(tree, 0), 0) for tree in alone
+        ]
 
     def each(self, design: Design) -> Iterator[np.ndarray]:
         """Each tree's own prediction for the rows of `design`."""
-        return ensembles.predictions(self.members, tree_columns(design))
+        return predictions(self.members, tree_features(design))
 
     def so_far(self, design: Design, votes: Iterator[np.ndarray] | None = None) -> Iterator[np.ndarray]:
         """The combined prediction after each tree."""

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..algorithms.nodes import Column
-from ..algorithms.tree import Tree
 from ..data.design import Feature
 from ..language.numbers import num
+from ..numerics.nodes import Features, Tree
 
+ROUNDING = 1e-12  # of a midpoint, as a share of its size
+IN_FULL = 1e7  # `num` writes a smaller number with all its whole digits
 EVERY_DIGIT = 17  # enough to write any float exactly
 IN_A_DAY = {"D": 1, "m": 1_440, "s": 86_400, "ms": 86_400_000, "us": 86_400_000_000}  # by NumPy's unit
 
@@ -43,14 +44,14 @@ class Threshold:
         """With four digits, or five for a midpoint such as 2764.5, or as many as the neighbours call for."""
         if feature.dated:
             return self._date(feature.zoned)
-        least = 5 if math.isclose(self._rounded(5), self.at, rel_tol=1e-12) else 4
-        if abs(self.at) < 1e7:  # it is written in full, so its whole digits are there anyway
+        least = 5 if math.isclose(self._rounded(5), self.at, rel_tol=ROUNDING) else 4
+        if abs(self.at) < IN_FULL:
             least = max(least, len(str(int(abs(self.at)))))
         digits = self._digits(least)
         value = self._rounded(digits)
-        if abs(value) < 1e-12 * (self.high - self.low) and self.low < 0 <= self.high:
+        if abs(value) < ROUNDING * (self.high - self.low) and self.low < 0 <= self.high:
             return "0"  # midway between −0.3 and 0.1 + 0.2
-        if 1e4 <= abs(value) < 1e7 or (1e7 <= abs(value) < 1e15 and digits > 6):
+        if 1e4 <= abs(value) < IN_FULL or (IN_FULL <= abs(value) < 1e15 and digits > 6):
             return f"{value:,}".removesuffix(".0").replace("-", "−")
         return num(value, digits).replace(",", "")  # 1976.5 may be a year
 
@@ -81,21 +82,15 @@ class Threshold:
         return str(moment).replace("T", " ")
 
 
-def thresholds(tree: Tree, columns: list[Column]) -> dict[int, Threshold]:
+def thresholds(tree: Tree, features: Features) -> dict[int, Threshold]:
     """Each split on numbers, by its place in the tree, with its neighbours among the node's own rows."""
     low, high = np.full(len(tree.n), -np.inf), np.full(len(tree.n), np.inf)
-    rows, at = np.arange(len(columns[0].x)), np.zeros(len(columns[0].x), int)
-    while (going := tree.feature[at] >= 0).any():
-        rows, at = rows[going], at[going]
-        children, feature, x = tree.children(at, columns, rows), tree.feature[at], np.empty(len(rows))
-        for j in np.flatnonzero(np.bincount(feature)):
-            x[feature == j] = columns[j].x[rows[feature == j]]
-        below = children == tree.child[at]
-        np.maximum.at(low, at, np.where(below, x, -np.inf))
-        np.minimum.at(high, at, np.where(below, np.inf, x))
-        at = children
+    for nodes, rows in tree.visits(features):
+        x, cut = features.X[tree.feature[nodes], rows], tree.threshold[nodes]
+        np.maximum.at(low, nodes, np.where(x < cut, x, -np.inf))
+        np.minimum.at(high, nodes, np.where(x >= cut, x, np.inf))
     return {
         place: Threshold(float(low[place]), float(tree.threshold[place]), float(high[place]))
         for place in np.flatnonzero(np.isfinite(low)).tolist()
-        if not columns[tree.feature[place]].levels
+        if not features.levels[tree.feature[place]]
     }

@@ -6,6 +6,7 @@
 # swiss (Mosteller and Tukey, 1977), warpbreaks (Tippett, 1950), esoph (Breslow and Day, 1980) and
 # airquality (New York State Department of Conservation and the National Weather Service, 1973); and
 # from MASS, ships (McCullagh and Nelder, 1989).
+# From rpart come cu.summary and car90 (Consumer Reports, April 1990) and stagec (Nativ and others, 1988).
 library(rpart)
 options(width = 10000, contrasts = c("contr.treatment", "contr.treatment"))
 
@@ -23,7 +24,12 @@ made <- within(made, {
   grade <- cut(y, c(-Inf, 1.5, 2.5, 3.2, 4.5, Inf), LETTERS[1:5])
   w[c(1, 8, 30)] <- NA
 })
-saved <- list(made = made, mtcars = mtcars, iris = iris, longley = longley, swiss = swiss,
+holes <- made[c("y", "x", "z", "w", "g", "size", "count", "grade")]
+for (name in names(holes)) holes[[name]][runif(n) < 0.25] <- NA
+data(car90)
+car90 <- car90[setdiff(names(car90), c("Rim", "Tires", "Model2"))]  # as in rpart's own example
+saved <- list(holes = holes, cu.summary = cu.summary, car90 = car90, stagec = stagec,
+              made = made, mtcars = mtcars, iris = iris, longley = longley, swiss = swiss,
               warpbreaks = warpbreaks, esoph = esoph, airquality = airquality, ships = MASS::ships)
 shipped <- function(name) read.csv(sprintf("teachreg/data/files/%s.csv", name), na.strings = c("", "NA"))
 frames <- c(saved, list(cars = shipped("cars")[-1], penguins = shipped("penguins")))
@@ -75,19 +81,24 @@ selections <- function(data, formula) {
   }, cases$direction, cases$criterion))
 }
 
-# With folds, row i of the complete rows is in fold (i - 1) %% folds + 1.
+# With folds, row i of the rows that are used is in fold (i - 1) %% folds + 1.
 tree <- function(data, formula, ..., folds = 0) {
   frame <- frames[[data]]
-  complete <- which(complete.cases(model.frame(as.formula(formula), frame, na.action = na.pass)))
-  xval <- if (folds) rep_len(seq_len(folds), length(complete)) else 0
-  fit <- rpart(as.formula(formula), frame, na.action = na.omit,
-               control = rpart.control(..., xval = xval, maxsurrogate = 0))
+  used <- rpart(as.formula(formula), frame, xval = 0)$frame$n[1]
+  xval <- if (folds) rep_len(seq_len(folds), used) else 0
+  fit <- rpart(as.formula(formula), frame, control = rpart.control(..., xval = xval))
+  gaps <- which(!complete.cases(model.frame(as.formula(formula), frame, na.action = na.pass)))
+  rows <- c(some(seq_len(nrow(frame))), head(gaps, 60))
+  # Each inner node lists its split, its competitors and then its surrogates.
+  inner <- fit$frame[fit$frame$var != "<leaf>", ]
+  surrogate <- unlist(Map(function(k, m) rep(c(FALSE, TRUE), c(1 + k, m)), inner$ncompete, inner$nsurrogate))
   cp <- mean(fit$cptable[ceiling(nrow(fit$cptable) / 2) + 0:1, "CP"])
-  predicted <- predict(fit, frame[some(complete), ], type = if (fit$method == "class") "class" else "vector")
+  predicted <- predict(fit, frame[rows, ], type = if (fit$method == "class") "class" else "vector")
   list(data = data, formula = formula, options = list(...), folds = folds,
-       complete = length(complete), text = trimws(capture.output(print(fit)), "right"),
+       used = used, surrogates = I(rownames(fit$splits)[surrogate]),
+       text = trimws(capture.output(print(fit)), "right"),
        cp_table = unname(fit$cptable), prune_cp = cp, pruned = I(as.numeric(rownames(prune(fit, cp)$frame))),
-       rows = some(complete) - 1, predicted = as.vector(predicted))
+       rows = rows - 1, predicted = as.vector(predicted))
 }
 
 # The mean squared error of leaving out one row at a time.
@@ -176,7 +187,16 @@ expected <- list(
     tree("made", "y ~ x + z + g + size + count", cp = 0.004, minsplit = 15),
     tree("made", "y ~ x + w", cp = 0.05, folds = 8),
     tree("made", "g ~ x + size + count + grade", cp = 0.015),
-    tree("made", "size ~ y + x + g", maxdepth = 4)
+    tree("made", "size ~ y + x + g", maxdepth = 4),
+    tree("cu.summary", "Price ~ .", folds = 5),
+    tree("cu.summary", "Mileage ~ ."),
+    tree("cu.summary", "Reliability ~ .", folds = 5),
+    tree("car90", "Price ~ .", folds = 5),
+    tree("stagec", "pgtime ~ .", folds = 5),
+    tree("stagec", "factor(pgstat) ~ age + eet + g2 + grade + gleason + ploidy", folds = 10),
+    tree("holes", "y ~ x + z + w + g + size + count", cp = 0.005, folds = 5),
+    tree("holes", "g ~ x + y + size + grade", folds = 5),
+    tree("holes", "y ~ size + g", cp = 0, minsplit = 12)
   )
 )
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...data import checks
-from ...data.design import make_design
 from ...data.options import Inputs, made_from
 from ...language.numbers import count
 from ...models.ensembles import METHODS, BoostingOptions, ForestOptions, Trees, fit_ensemble
+from ...models.tree_inputs import tree_design
 from ...player.widget import View, Widget
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by
@@ -37,7 +37,7 @@ class Ensemble(Widget[EnsembleView, Trees]):
 
     @made_from(EnsembleView)
     def __init__(self, options: EnsembleView) -> None:
-        self._design = make_design(options.formula, options.data)
+        self._design = tree_design(options)
         super().__init__(options)
 
     def compute(self, o: EnsembleView) -> Trees:

@@ -1,0 +1,37 @@
+"""Many short lists laid end to end in one array, so that NumPy loops over them, and not Python."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .tolerances import TIED_GAINS
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    sizes: np.ndarray  # none is 0
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return self.sizes.cumsum() - self.sizes
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """Each run's one value, at all of its positions."""
+        return values.repeat(self.sizes, axis=-1)
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.starts, axis=-1)
+
+    def running_sum(self, values: np.ndarray) -> np.ndarray:
+        """The sum up to each position, starting afresh in each run."""
+        sums = values.cumsum(axis=-1)
+        if len(self.sizes) > 1:
+            sums[..., self.sizes[0] :] -= sums[..., self.starts[1:] - 1].repeat(self.sizes[1:], axis=-1)
+        return sums
+
+    def first_best(self, values: np.ndarray) -> np.ndarray:
+        """The position of each run's largest value, none being negative. A tie goes to the first."""
+        good_enough = np.maximum.reduceat(values, self.starts) * (1 - TIED_GAINS)
+        near = np.flatnonzero(values >= self.spread(good_enough))
+        return near[near.searchsorted(self.starts)]
