@@ -22,9 +22,9 @@ Record = Callable[
 def best_splits(level: Level, offered: np.ndarray, minbucket: int, record: Record | None = None) -> Splits:
     """A cut is scored on the node's rows that have its feature. A tie goes to the first feature."""
     best = BestSoFar(level.features, level.deviance)
-    for cuts in level.candidates(offered):
-        if isinstance(cuts, Tally):  # categories have no order of their own
-            cuts = cuts.cuts(category_order(cuts, minbucket))
+    for feature in level.candidates(offered):
+        # Numbers come with their cuts. Categories must first be put in an order.
+        cuts = feature.cuts(category_order(feature, minbucket)) if isinstance(feature, Tally) else feature
         weights = weight(cuts.n, minbucket) * cuts.parts_values
         gains = gain(cuts.left_sum, weights)
         best.consider(cuts, gains)

@@ -211,7 +211,7 @@ class DecisionTree(Result):
         """Each split's surrogates, the best first: the `rule` for going left, and the rows `agreeing`."""
         found, rows = self.with_every_surrogate.surrogates, []
         for number, place in self.places.items():
-            for entry in np.flatnonzero(found.node == place) if 2 * number in self.places else ():
+            for entry in np.flatnonzero(found.node == place).tolist() if 2 * number in self.places else ():
                 feature = self._features[found.feature[entry]]
                 left = self._side(2 * number) * found.direction[entry]
                 if feature.levels:

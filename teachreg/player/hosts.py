@@ -63,7 +63,8 @@ def after_cell(work: Callable[[], None]) -> None:
         shell.events.unregister("post_execute", once)
         work()
 
-    if shell := get_ipython():
+    shell: Any = get_ipython()
+    if shell:
         shell.events.register("post_execute", once)
 
 

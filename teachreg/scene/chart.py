@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from ..language.messages import say
 from ..language.numbers import dates, to_scale
 from ..language.width import width_of
 from .layout import panel
 from .lettering import label
 from .markup import Element, Markup, el, live
 
+ROUNDING = 1e-13  # values that differ by less than this share of their size are one value
 Span = tuple[float, float]
 # The dots of each class have their own shape as well as their own colour.
 SHAPES = ["h0", "m-2.6 2h5.2l-2.6-4.6z", "m-2-2h4v4h-4z", "m0-3l3 3l-3 3l-3-3z", "m-2.6-2h5.2l-2.6 4.6z"]
@@ -23,7 +25,7 @@ SHAPES = ["h0", "m-2.6 2h5.2l-2.6-4.6z", "m-2-2h4v4h-4z", "m0-3l3 3l-3 3l-3-3z",
 def span(*values: Any, pad: float = 0.06) -> Span:
     """From the least to the greatest of some numbers or arrays, with a margin."""
     low, high = min(float(np.min(v)) for v in values), max(float(np.max(v)) for v in values)
-    margin = (high - low) * pad if high - low > 1e-13 * abs(high) else abs(high) / 10 or 1
+    margin = (high - low) * pad if high - low > ROUNDING * abs(high) else abs(high) / 10 or 1
     return low - margin, high + margin
 
 
@@ -201,7 +203,8 @@ class Chart:
 
 def grip(name: str, place: Markup, drag: Markup, *marks: Markup) -> Element:
     """Something to drag, or to move with the arrow keys."""
-    button = {"tabindex": 0, "role": "button", "aria_label": f"{name}. Drag it, or use the arrow keys."}
+    spoken = say("{thing}. Drag it, or use the arrow keys.", thing=name)
+    button: dict[str, Markup] = {"tabindex": 0, "role": "button", "aria_label": spoken}
     return el("g.handle", el("circle.grip", r=13), *marks, transform=place, data_drag=drag, **button)
 
 

@@ -18,7 +18,13 @@ def slider(
     look: str = "slider",
 ) -> Element:
     """A range that scrubs an axis. `reading` is its value in words."""
-    attributes = {"type": "range", "min": 0, "max": last, "value": position(axis), "data_axis": axis}
+    attributes: dict[str, Markup] = {
+        "type": "range",
+        "min": 0,
+        "max": last,
+        "value": position(axis),
+        "data_axis": axis,
+    }
     scrubber = el(
         "input",
         **attributes,

@@ -3,6 +3,8 @@
 from ..language.width import shortened, width_of
 from .markup import Element, Markup, el
 
+BOLD = 1.07  # how much wider bold text is
+
 
 def label(
     text: Markup,
@@ -15,8 +17,10 @@ def label(
 ) -> Element:
     """SVG text. If it must be shortened to fit `room`, a tooltip has the whole of it."""
     size = 10.5 if "small" in look else 12
-    short = shortened(text, room, size * (1.07 if "strong" in look else 1)) if room else text
-    tooltip = [el("title", text)] if room and short != text else []
+    short = text
+    if room and isinstance(text, str):
+        short = shortened(text, room, size * BOLD if "strong" in look else size)
+    tooltip = [el("title", text)] if short is not text else []
     return el(f"text.{look}".rstrip("."), short, *tooltip, x=x, y=y, text_anchor=anchor, **more)
 
 

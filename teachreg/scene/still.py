@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from html import escape
 from importlib.resources import files
+from typing import Any
 
+from ..language.messages import say_counted, sentences
 from ..language.width import shortened, width_of, wrapped
 from .layout import WIDTH, Scene
 from .lettering import label
@@ -55,7 +57,7 @@ def still(scene: Scene, axes: dict[str, int], narration_lines: int = 1) -> str:
     )
 
 
-def _stack(items: tuple[Markup, ...], width: int) -> Block:
+def _stack(items: tuple[Any, ...], width: int) -> Block:
     """Set a panel's caption, pictures, tables and paragraphs one below another."""
     marks, y = [], 0.0
     for item in items:
@@ -86,7 +88,7 @@ def _stack(items: tuple[Markup, ...], width: int) -> Block:
     return marks, y
 
 
-def _table(table: Element, width: int) -> Block:
+def _table(table: Any, width: int) -> Block:
     """Set a table as SVG text. If it is too wide, the columns after the first give way from the left."""
     rows = [list(row.children) for part in table.children for row in part.children]
     texts = [[text_of(cell) for cell in row] for row in rows]
@@ -113,18 +115,25 @@ def _table(table: Element, width: int) -> Block:
                 marks.append(text._replace(children=tuple(_runs(row[j]))))
             x += room
         marks.append(el("path.grid" if i else "path.axis", d=f"M3 {y + ROW}H{x:.0f}"))
-    left_out = {"columns": count - len(shown), "rows": len(rows) - MOST_ROWS}
-    notes = [f"{n} more {what} in the live table." for what, n in left_out.items() if n > 0]
+    notes = []
+    if more := count - len(shown):
+        notes.append(
+            say_counted("The live table has {n} more column.", "The live table has {n} more columns.", more)
+        )
+    if (more := len(rows) - MOST_ROWS) > 0:
+        notes.append(
+            say_counted("The live table has {n} more row.", "The live table has {n} more rows.", more)
+        )
     height = ROW * min(len(rows), MOST_ROWS)
-    marks.append(label(" ".join(notes), 10, height + 16, "small.muted", "start"))
+    marks.append(label(sentences(*notes), 10, height + 16, "small.muted", "start"))
     return [el("g", *marks, transform=f"scale({scale:.3f})")], (height + 22 * bool(notes)) * scale
 
 
-def _is(markup: Markup, look: str) -> bool:
+def _is(markup: Any, look: str) -> bool:
     return isinstance(markup, Element) and look in markup.attributes.get("class", "")
 
 
-def _runs(markup: Markup) -> Iterator[Markup]:
+def _runs(markup: Any) -> Iterator[Any]:
     """The words of a cell or caption, with <small> ones still small, and no hints on what to click."""
     if not isinstance(markup, Element):
         yield markup
