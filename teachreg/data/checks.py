@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from ..errors import InputError, InputTypeError
+from ..language.messages import say
 
 MAX_ROWS = 1_000_000
 MAX_FEATURES = 1_000  # after categories and interactions are expanded
@@ -15,9 +16,10 @@ MAX_CATEGORIES = 300
 SMALLEST, LARGEST = 1e-60, 1e60  # products of four such numbers still fit in a float
 
 
-def at_most(count: int, limit: int, what: str, remedy: str) -> None:
+def at_most(count: int, limit: int, text: str, **blanks: object) -> None:
+    """Refuse a count past its limit. `text` is a `message` with the blanks {count} and {limit}."""
     if count > limit:
-        raise InputError(f"{count:,} {what} is over the limit of {limit:,}. {remedy}")
+        raise InputError(say(text, count=count, limit=limit, **blanks))
 
 
 def check_size(name: str, largest: float) -> None:

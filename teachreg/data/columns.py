@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, InputTypeError
+from ..language.messages import message
 from .checks import MAX_ROWS, at_most
 from .suspects import MANY
 
@@ -26,7 +27,13 @@ def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
             f"{name} must be a pandas or polars DataFrame, not {type(data).__name__}. "
             "Read a file with tr.read_table(path), or build one with pd.DataFrame(...)."
         )
-    at_most(len(data), MAX_ROWS, "rows", "Take a sample, such as data.sample(100_000).")
+    at_most(
+        len(data),
+        MAX_ROWS,
+        message(
+            "There are {count:,} rows, which is over the limit of {limit:,}. Take a sample, such as data.sample(100_000)."
+        ),
+    )
     if polars:
         return pd.DataFrame({column.name: _from_polars(column) for column in data})
     if isinstance(data.columns, pd.MultiIndex):

@@ -11,13 +11,18 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, InputTypeError
+from ..language.messages import message
 from .checks import MAX_CELLS, MAX_FEATURES, at_most, listed, suggestion
 from .columns import Values, as_categories, as_frame, holds_dates, present
-from .formula import FEWER, Formula, Term, Variable, parse, term_name
+from .formula import TOO_MANY_FEATURES, Formula, Term, Variable, parse, term_name
 from .formula.transforms import evaluate
 from .gaps import Presence, complete, gaps_in, rows_used
 from .screening import check_finite, own_columns, screen, usable_rows
 
+TOO_MANY_CELLS = message(
+    "There are {count:,} numbers (rows × features), which is over the limit of {limit:,}. "
+    "Take a sample of the rows."
+)
 INTERCEPT = "(Intercept)"
 BLOCK = 2048  # rows of X made at a time, so that all of it is never in memory
 
@@ -124,11 +129,11 @@ class Design:
                 levels = range(covered, len(first.levels))
                 choices.append([(first, k) for k in levels] or [(f, None) for f in self.values[variable]])
             earlier.append(set(term))
-            at_most(len(plan) + prod(map(len, choices)), MAX_FEATURES, "features", FEWER)
+            at_most(len(plan) + prod(map(len, choices)), MAX_FEATURES, TOO_MANY_FEATURES)
             for parts in (backwards[::-1] for backwards in product(*choices[::-1])):  # the first runs fastest
                 name = ":".join(f.name + ("" if k is None else f.labels[k]) for f, k in parts)
                 plan.append((position, name, parts))
-        at_most(len(plan) * self.n, MAX_CELLS, "numbers (rows × features)", "Take a sample of the rows.")
+        at_most(len(plan) * self.n, MAX_CELLS, TOO_MANY_CELLS)
         return plan
 
     @property
@@ -204,7 +209,7 @@ def make_design(formula: str, data: Any, keep_gaps: bool = False) -> Design:
         raise InputTypeError('The formula comes first and the data second, as in ("y ~ x", data).')
     frame = as_frame(data)
     parsed = parse(formula, list(frame.columns))
-    at_most(len(frame) * len(parsed.variables), MAX_CELLS, "numbers (rows × features)", "Take a sample.")
+    at_most(len(frame) * len(parsed.variables), MAX_CELLS, TOO_MANY_CELLS)
     if not len(frame):
         raise InputError("The data has no rows. Check the file, or the filter that made it.")
     memory: dict = {}

@@ -10,7 +10,7 @@ from ..data import checks
 from ..data.columns import as_frame, holds_dates, present, values_of
 from ..data.gaps import complete, gaps_in, rows_used, too_empty
 from ..errors import InputError
-from ..language.messages import series
+from ..language.messages import message, series
 from .result import Shown, copied_property
 
 FEWEST_ROWS = 3  # any two points lie on a line
@@ -22,8 +22,21 @@ def correlations(data: Any) -> "Correlations":
     Text and constant columns are skipped, and listed. So is a column whose gaps would leave too few rows.
     """
     frame = as_frame(data)
-    checks.at_most(frame.shape[1], checks.MAX_FEATURES, "columns", "Choose some, as in data[['a', 'b']].")
-    checks.at_most(frame.size, checks.MAX_CELLS, "cells", "Take a sample of the rows.")
+    checks.at_most(
+        frame.shape[1],
+        checks.MAX_FEATURES,
+        message(
+            "There are {count:,} columns, which is over the limit of {limit:,}. "
+            "Choose some, as in data[['a', 'b']]."
+        ),
+    )
+    checks.at_most(
+        frame.size,
+        checks.MAX_CELLS,
+        message(
+            "There are {count:,} cells, which is over the limit of {limit:,}. Take a sample of the rows."
+        ),
+    )
     has = {name: present(frame, name) for name in frame}
     has = {name: filled for name, filled in has.items() if _is_numeric(frame[name][filled])}
     empty = too_empty(has, np.ones(len(frame), bool), FEWEST_ROWS)

@@ -16,7 +16,7 @@ from ..data import checks
 from ..data.design import Design, make_design
 from ..data.options import Inputs, takes
 from ..errors import InputError, InputTypeError
-from ..language.messages import series
+from ..language.messages import message, series
 from ..language.numbers import count, num
 from . import student
 from .linear import denoise_coef, factored, linear_prediction
@@ -155,7 +155,12 @@ class Surface:
         alpha, steps = checks.positive("alpha", alpha), checks.whole("steps", steps, 0, MAX_STEPS)
         theta, n = self._start(start), self.design.n
         checks.at_most(
-            steps * len(theta), checks.MAX_CELLS // 5, "values of θ to record", "Take fewer steps."
+            steps * len(theta),
+            checks.MAX_CELLS // 5,
+            message(
+                "There are {count:,} values of θ to record, which is over the limit of {limit:,}. "
+                "Take fewer steps."
+            ),
         )
         size = n if batch_size is None else min(n, checks.whole("batch_size", batch_size, 1))
         seed = checks.whole("seed", seed, 0)

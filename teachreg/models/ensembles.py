@@ -18,6 +18,7 @@ from ..data.columns import Frame
 from ..data.design import Design
 from ..data.options import Inputs, takes
 from ..errors import InputError
+from ..language.messages import message
 from ..language.numbers import count, num
 from ..numerics.members import Member, predictions
 from .result import Result, copied_property, denoise, progress
@@ -91,7 +92,14 @@ def fit_ensemble(
 ) -> "Trees":
     checks.one_of("method", method, METHODS)
     trees, seed = checks.whole("trees", trees, 1, MAX_TREES), checks.whole("seed", seed, 0)
-    checks.at_most(trees * design.n, MAX_TREE_ROWS, "trees × rows", "Grow fewer trees, or take a sample.")
+    checks.at_most(
+        trees * design.n,
+        MAX_TREE_ROWS,
+        message(
+            "Trees × rows is {count:,}, which is over the limit of {limit:,}. "
+            "Grow fewer trees, or take a sample."
+        ),
+    )
     train, held_out = _part(design, test, seed)
     y, columns = train.y, tree_features(train)
     rate = checks.positive("rate", rate, 1)

@@ -11,6 +11,7 @@ from ..data import checks
 from ..data.columns import present
 from ..data.design import Design
 from ..errors import InputError
+from ..language.messages import message
 from ..language.numbers import count
 
 USUAL_FOLDS, MAX_FOLDS = 10, 1_000
@@ -56,14 +57,28 @@ def assign_folds(
         if groups is not None:
             raise InputError("folds already gives each row its fold. Leave out either folds or groups.")
         fold, labels = pd.factorize(_labels("folds", folds, design), sort=True)
-        checks.at_most(len(labels), MAX_FOLDS, "folds", "Give several rows the same label.")
+        checks.at_most(
+            len(labels),
+            MAX_FOLDS,
+            message(
+                "There are {count:,} folds, which is over the limit of {limit:,}. "
+                "Give several rows the same label."
+            ),
+        )
         return Folds(fold, labels.tolist(), "given", order)
     if groups is not None:
         return _deal_groups(design, folds, seed, order, groups)
     if design.n < 2:
         raise InputError("One row cannot be both fitted and tested. Use more rows.")
     if folds == "loo":
-        checks.at_most(design.n, most, "rows to leave out one at a time", "Use folds=10.")
+        checks.at_most(
+            design.n,
+            most,
+            message(
+                "There are {count:,} rows to leave out one at a time, which is over the limit of {limit:,}. "
+                "Use folds=10."
+            ),
+        )
         index = design.index
         if not index.is_unique or index.nlevels > 1:  # then a row goes by its place in the data
             index = pd.RangeIndex(1, len(index) + 1)
@@ -84,7 +99,14 @@ def _deal_groups(design: Design, folds: Any, seed: Any, order: str, groups: Any)
             "they are periods, sort the rows by them. If not, leave out either order or groups."
         )
     if folds == "loo":
-        checks.at_most(len(names), MAX_FOLDS, "groups to leave out one at a time", "Use folds=10.")
+        checks.at_most(
+            len(names),
+            MAX_FOLDS,
+            message(
+                "There are {count:,} groups to leave out one at a time, "
+                "which is over the limit of {limit:,}. Use folds=10."
+            ),
+        )
         return Folds(group, names.tolist(), "each group", order)
     numbers, sizes = _numbers(folds, order, len(names), "group"), np.bincount(group)
     if order == "shuffled":

@@ -17,7 +17,7 @@ from ..data.columns import Frame
 from ..data.design import Design, make_design
 from ..data.options import Inputs, takes
 from ..errors import InputError, InputTypeError
-from ..language.messages import series
+from ..language.messages import message, series
 from .linear import LinearModel, factored, fit_design, one_thread
 from .result import Result, copied_property, denoise, progress
 
@@ -68,7 +68,14 @@ class Terms:
 
     def __init__(self, design: Design) -> None:
         terms = [frozenset(term) for term in design.formula.terms]
-        checks.at_most(len(terms), MAX_TERMS, "terms to choose from", "Name fewer columns.")
+        checks.at_most(
+            len(terms),
+            MAX_TERMS,
+            message(
+                "There are {count:,} terms to choose from, which is over the limit of {limit:,}. "
+                "Name fewer columns."
+            ),
+        )
         if not (terms and design.formula.intercept):
             raise InputError("Stepwise selection needs an intercept and a feature or more, as in y ~ a + b.")
         for term, name in zip(terms, design.term_names, strict=True):

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError, InputTypeError
+from ...language.messages import message
 from ..checks import MAX_FEATURES, at_most, suggestion
 from ..columns import quoted
 from .transforms import FUNCTIONS
@@ -24,7 +25,9 @@ R_TO_PYTHON = {"^": "**", "&": " and ", "|": " or ", "!": " not ", "−": "-"}
 CONSTANTS = {"TRUE": "True", "T": "True", "True": "True", "FALSE": "False", "F": "False", "False": "False"}
 CONSTANTS["pi"] = "3.141592653589793"
 BETWEEN_TERMS = ("+", "-", "*", ":", "**", "(", ")", ".", "0", "1")
-FEWER = "Name fewer columns or interactions."
+TOO_MANY_FEATURES = message(
+    "There are {count:,} features, which is over the limit of {limit:,}. Name fewer columns or interactions."
+)
 
 
 @dataclass(frozen=True)
@@ -208,9 +211,11 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
     seen = [v for item in items for v in (rest if item == "." else [item]) if isinstance(v, Variable)]
     keys = {variable: f"v{i}" for i, variable in enumerate(dict.fromkeys(seen))}
     variables = list(keys)
-    at_most(len(keys), MAX_FEATURES, "features", FEWER)
+    at_most(len(keys), MAX_FEATURES, TOO_MANY_FEATURES)
     if _most_terms(iter(items), len(rest)) > 25 * MAX_FEATURES:  # expanding it would take too long
-        raise InputError(f"The formula expands to more than the limit of {MAX_FEATURES:,} terms. {FEWER}")
+        raise InputError(
+            f"The formula expands to more than the limit of {MAX_FEATURES:,} terms. Name fewer columns or interactions."
+        )
 
     def algebra(part: Sequence[Variable | str]) -> list[Any]:
         dot = f"({' + '.join(keys[v] for v in rest)})" if "." in part else ""
@@ -237,7 +242,13 @@ def _expand(items: list[Variable | str], rest: list[Variable]) -> tuple[tuple[Te
     terms = tuple(tuple(variables[k] for k in term) for term in numbers if term)
     if not found:
         raise InputError("The formula has neither an intercept nor a feature. Add a feature.")
-    at_most(len(terms), MAX_FEATURES, "terms", FEWER)
+    at_most(
+        len(terms),
+        MAX_FEATURES,
+        message(
+            "There are {count:,} terms, which is over the limit of {limit:,}. Name fewer columns or interactions."
+        ),
+    )
     return terms, [] in numbers
 
 

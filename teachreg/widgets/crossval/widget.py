@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...data.checks import at_most
 from ...data.options import made_from
+from ...language.messages import message
 from ...models.crossval import Validation, ValidationOptions, validate
 from ...models.folds import MAX_FOLDS
 from ...player.widget import View, Widget
@@ -34,7 +35,14 @@ class CrossValidation(Widget[ValidationView, Validation]):
 
     def compute(self, o: ValidationView) -> Validation:
         if isinstance(o.models, Mapping):
-            at_most(len(o.models), MAX_MODELS, "models to draw", "Use fewer, or call cross_validate().")
+            at_most(
+                len(o.models),
+                MAX_MODELS,
+                message(
+                    "There are {count:,} models to draw, which is over the limit of {limit:,}. "
+                    "Use fewer, or call cross_validate()."
+                ),
+            )
         return validate(o, MAX_FOLDS)
 
     def draw(  # type: ignore[override]

@@ -10,6 +10,7 @@ from ...data import checks
 from ...data.design import Design, Feature, make_design
 from ...data.formula import Variable
 from ...data.options import made_from
+from ...language.messages import message
 from ...language.width import shortened
 from ...models.normal import NormalSolution, solve_design
 from ...player.widget import View, Widget
@@ -37,7 +38,12 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
     def __init__(self, options: NormalView) -> None:
         design = make_design(options.formula, options.data)
         checks.at_most(
-            len(design.names), MAX_COLUMNS, "columns in X", "Name fewer, or use normal_equation()."
+            len(design.names),
+            MAX_COLUMNS,
+            message(
+                "There are {count:,} columns in X, which is over the limit of {limit:,}. "
+                "Name fewer, or use normal_equation()."
+            ),
         )
         self._working = cache(lambda extra: Working(solve_design(_with_extra(design, extra))))
         super().__init__(options)

@@ -10,6 +10,7 @@ from ...data.checks import at_most
 from ...data.design import make_design
 from ...data.options import made_from
 from ...errors import InputTypeError
+from ...language.messages import message
 from ...models import student
 from ...models.stepwise import Selection, StepwiseOptions, Terms
 from ...player.widget import Option, View
@@ -53,8 +54,10 @@ class Stepwise(QuizWidget[StepwiseView, Selection]):
         at_most(
             len(design.formula.terms),
             MAX_TERMS,
-            "terms in the table",
-            "Name fewer columns, or use stepwise().",
+            message(
+                "There are {count:,} terms in the table, which is over the limit of {limit:,}. "
+                "Name fewer columns, or use stepwise()."
+            ),
         )
         self._terms = Terms(design)
         super().__init__(options)

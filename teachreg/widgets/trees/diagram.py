@@ -10,6 +10,7 @@ import numpy as np
 from ...algorithms.tree import Rules
 from ...data.checks import at_most
 from ...data.design import Design
+from ...language.messages import message
 from ...language.numbers import count, num, to_scale
 from ...language.width import brief, width_of
 from ...models.tree import DecisionTree, fit_tree
@@ -31,7 +32,12 @@ def drawable_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0
     for trial in trials:
         tree = fit_tree(design, trial)
         at_most(
-            len(tree.places), MAX_NODES, "nodes or more", "Raise cp, lower maxdepth, or use decision_tree()."
+            len(tree.places),
+            MAX_NODES,
+            message(
+                "There are {count:,} nodes or more, which is over the limit of {limit:,}. "
+                "Raise cp, lower maxdepth, or use decision_tree()."
+            ),
         )
     return tree if folds is None else fit_tree(design, rules, folds, seed)
 
