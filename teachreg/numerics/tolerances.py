@@ -6,3 +6,22 @@ TIED_GAINS = 1e-11
 NO_GAIN = 1e-10
 # Sums of class numbers are fractions over n, so any that is not zero is far above this.
 TIED_CLASS_MEANS = 1e-9
+
+# As in R's lm(): a column of length 1 this close to a combination of earlier ones adds nothing.
+ALIASED = 1e-7
+# A float keeps about 16 digits, so a column whose spread is this share of its mean has only rounding error.
+CONSTANT_COLUMN = 1e-14
+# A sum of many terms can lose three of a float's 16 digits, so this share of their size is shown as 0.
+ROUNDING = 1e-13
+# An SSE below this share of SST is an exact fit: its residuals are a trillionth of the target's spread.
+EXACT_FIT = 1e-24
+# Even an exact fit is exact only to a float's 16 digits, which leaves this share of SST as squared error.
+LEAST_SSE = 1e-32
+# A row whose leverage is this close to 1 fixes its own fitted value.
+FULL_LEVERAGE = 1e-9
+# Fitted values that spread over this share of the residuals' range are all the same.
+LEVEL_FIT = 1e-9
+# Where QR gives a coefficient of 0, the inverse of XᵀX, which loses more digits, may leave this share of y.
+ZERO_BY_INVERSE = 1e-10
+# Two methods' coefficients that differ by this share are the same, even if they are rounded apart on screen.
+SAME_COEFFICIENT = 1e-9
