@@ -25,3 +25,15 @@ LEVEL_FIT = 1e-9
 ZERO_BY_INVERSE = 1e-10
 # Two methods' coefficients that differ by this share are the same, even if they are rounded apart on screen.
 SAME_COEFFICIENT = 1e-9
+# A held-out prediction within this share of the target's standard deviation is exact.
+EXACT_PREDICTION = 1e-10
+# Two models that are the same but for their arithmetic score within this share of each other.
+TIED_SCORES = 1e-9
+# Probabilities that agree to this many decimals are equal, and must tie in a ranking on every computer.
+PROBABILITY_DECIMALS = 12
+# A probability below this is not rounded, since that would change its logarithm.
+TINY_PROBABILITY = 1e-6
+# A row's probabilities may miss a sum of 1 by this much, since some models work in single precision.
+PROBABILITIES_ADD_UP = 1e-4
+# Nearer to 1 than this, dividing by 1 − h loses digits, so a left-out row gets a fit of its own.
+MOST_LEVERAGE = 0.999
