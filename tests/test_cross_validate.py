@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -65,6 +66,28 @@ def test_given_folds_keep_their_labels_when_rows_are_dropped(cars):
     assert list(result.scores.index) == ["Europe", "Japan", "USA"]
     assert result.scores.linear["Japan"] == pytest.approx(nmse)
     assert result.folds.isna().sum() == 6
+
+
+@pytest.mark.parametrize("run", [tr.cross_validate, lambda *given: tr.CrossValidation(*given).result])
+def test_every_model_is_scored_on_the_same_complete_rows(penguins, run):
+    formula, data = "body_mass_g ~ flipper_length_mm + sex", penguins.reset_index(drop=True)
+    complete = data.dropna(subset=["body_mass_g", "flipper_length_mm", "sex"])
+    assert tr.decision_tree(formula, data).n > len(complete)
+    trees = {"tree": tr.decision_tree, "forest": partial(tr.random_forest, trees=3)}
+    for models in trees, trees | LINE:
+        result = run(formula, data, models, 3)
+        assert list(result.folds.dropna().index) == list(complete.index)
+        assert (result.n, result.n_dropped) == (len(complete), len(data) - len(complete))
+        fold = result.folds[complete.index]
+        for name, model in models.items():
+            guesses = [model(formula, complete[fold != k]).predict(complete[fold == k]) for k in (1, 2, 3)]
+            assert_allclose(result.predicted[name], pd.concat(guesses).sort_index())
+
+
+def test_a_tree_with_a_formula_of_its_own_may_use_a_column_with_gaps(cars):
+    models = {"tree": lambda _, data: tr.decision_tree("mpg ~ horsepower + year", data)} | LINE
+    result = tr.cross_validate("mpg ~ weight", cars, models, 3)
+    assert [np.isfinite(guess).sum() for guess in result.predicted.values()] == [len(cars)] * 2
 
 
 def test_selecting_inside_the_fold_does_not_flatter_noise():

@@ -1,8 +1,11 @@
 """Cross-validation: deal the rows into folds, and hold each one out in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+
+# A model learns from the first set of rows, and returns its predictions for the second.
+Model = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def shuffled_folds(n: int, k: int, seed: int) -> np.ndarray:
@@ -41,8 +44,20 @@ def hold_out(fold: np.ndarray, past_only: bool = False) -> Iterator[tuple[int, n
 
     A forecast may train only on the past, so then the first fold is never tested.
     """
-    for k in range(past_only, fold.max() + 1):
-        yield k, fold < k if past_only else fold != k, fold == k
+    first = 1 if past_only else 0
+    for k in range(first, fold.max() + 1):
+        test = fold == k
+        train = fold < k if past_only else fold != k
+        yield k, train, test
+
+
+def predict_each_fold(
+    models: Sequence[Model], fold: np.ndarray, past_only: bool
+) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
+    """For each fold: its rows, and what each model predicts for them after a fit that left them out."""
+    for _, train, test in hold_out(fold, past_only):
+        predictions = [fit_and_predict(train, test) for fit_and_predict in models]
+        yield test, predictions
 
 
 def left_out_residuals(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:

@@ -1,9 +1,8 @@
 """cross_validate: score models on rows that they were not fitted to."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,31 +10,32 @@ from numpy.typing import ArrayLike
 
 from ..algorithms.scores import LEAST_PROBABILITY
 from ..data import checks
-from ..data.columns import as_frame
+from ..data.columns import Frame, as_frame
 from ..data.design import make_design
 from ..data.formula import parse
 from ..data.options import Inputs, takes
 from ..errors import InputError
-from ..language.numbers import count, num
-from .folds import MAX_FOLDS, Folds, FoldsOption, assign_folds
+from ..language.messages import commas, n_rows, say, say_counted, sentences
+from ..language.numbers import num
+from ..numerics.tolerances import EXACT_PREDICTION, PROBABILITY_DECIMALS, TIED_SCORES, TINY_PROBABILITY
+from .folds import MAX_FOLDS, Folds, FoldsOption, Order, assign_folds, n_folds
 from .held_out import HeldOut, one_fit_is_enough, predict_held_out
-from .learners import checked_models
-from .metrics import Metric, choose_metric, constant_guess, scored, truth
+from .learners import Learner, checked_models
+from .metrics import METRICS, Metric, MetricOption, Scores, choose_metric, constant_guess, scored, truth
 from .result import Result, copied_property
 
 MAX_ROWS_FROM_ONE_FIT = 20_000  # for leaving one out of a linear model
-EXACT = 1e-10  # an error below this share of the target's standard deviation is only rounding
-TIE = 1e-9  # scores that differ by less than this share of their size are equal
+FIXED_POINT = (0.0001, 10)  # a score in this range is printed with seven decimals
 
 
 @dataclass(frozen=True, eq=False)
 class ValidationOptions(Inputs):
-    models: Mapping[str, Any] | None = None
+    models: Mapping[str, Learner] | None = None
     folds: FoldsOption = 10
     seed: int = 0
-    order: Literal["shuffled", "blocks", "time"] = "shuffled"
+    order: Order = "shuffled"
     _: KW_ONLY
-    metric: Literal["nmse", "nmse_by_fold", "mse", "rmse", "mae", "error", "log_loss", "auc"] | None = None
+    metric: MetricOption | None = None
     groups: str | ArrayLike | None = None
 
 
@@ -50,41 +50,41 @@ def cross_validate(options: ValidationOptions) -> "Validation":
 
     `metric` is "nmse" (the default), "nmse_by_fold", "mse", "rmse" or "mae"; for classes it is "error" (the
     default), "log_loss" or "auc".
+
+    A row that lacks any of the formula's columns is left out for every model, even for a tree.
     """
     return validate(options, MAX_ROWS_FROM_ONE_FIT)
 
 
 def validate(options: ValidationOptions, most: int) -> "Validation":
     """`most` limits the rows to leave out one at a time, when one fit serves for them all."""
-    data, groups, set_aside = _groups_set_aside(options.formula, options.data, options.groups)
+    data, groups, set_aside = _groups_set_aside(options)
     design = make_design(options.formula, data)
     models = checked_models(options.models, design)
-    if options.order == "time" or not all(
+    one_fit = options.order != "time" and all(
         one_fit_is_enough(model, design.formula) for model in models.values()
-    ):
-        most = MAX_FOLDS
-    dealt = assign_folds(design, options.folds, options.seed, options.order, groups, most)
+    )
+    dealt = assign_folds(
+        design, options.folds, options.seed, options.order, groups, most if one_fit else MAX_FOLDS
+    )
     scoring = choose_metric(options.metric, design, dealt)
     held_out = predict_held_out(design, as_frame(data), models, dealt, scoring.probabilities)
     return Validation(design, dealt, scoring, held_out, set_aside)
 
 
-def _groups_set_aside(formula: str, data: Any, groups: Any) -> tuple[Any, Any, str | None]:
+def _groups_set_aside(options: ValidationOptions) -> tuple[Frame, ArrayLike | None, str | None]:
     """The data, a group for each row, and the groups' column if it had to be kept out of '.'."""
-    if groups is None:
-        return data, None, None
-    frame = as_frame(data)
+    if options.groups is None:
+        return options.data, None, None
+    frame, groups = as_frame(options.data), options.groups
     if isinstance(groups, str):
         if groups not in frame:
-            suggestion = checks.suggestion(groups, frame.columns)
-            raise InputError(f"The data has no column {groups!r} to take the groups from. {suggestion}")
+            cause = say("The data has no column {name!r} to take the groups from.", name=groups)
+            raise InputError(sentences(cause, checks.suggestion(groups, frame.columns)))
         groups = frame[groups]
-    name, parsed = str(getattr(groups, "name", "")), parse(formula, list(frame.columns))
-    if (
-        name in parsed.dotted
-        and name in parsed.columns
-        and list(map(str, groups)) == list(map(str, frame[name]))
-    ):
+    name, parsed = str(getattr(groups, "name", "")), parse(options.formula, list(frame.columns))
+    taken_in = name in parsed.dotted and name in parsed.columns
+    if taken_in and list(map(str, pd.Series(groups))) == list(map(str, frame[name])):
         return frame.drop(columns=name), groups, name  # a held-out group is new, so its label says nothing
     return frame, groups, None
 
@@ -98,44 +98,47 @@ class Validation(Result):
 
     @property
     def metric(self) -> str:
-        return self.scoring.name
+        return say(self.scoring.name)
 
     @cached_property
-    def _scored(self) -> dict[str, tuple[list[float], float]]:
-        y, found = truth(self.design), {}
-        for name, guess in self.held_out.guess.items():
-            # Rounding error differs between computers, and must not break a tie or hide an exact fit.
-            if self.design.classes:
-                guess = np.where(guess > 1e-6, guess.round(12), guess)
-            else:
-                guess = np.where(np.abs(guess - y) < EXACT * y.std(), y, guess)
-            found[name] = scored(self.scoring, y, guess, self.dealt)
-        return found
+    def _scored(self) -> dict[str, Scores]:
+        return {
+            name: scored(self.scoring, truth(self.design), self._without_rounding_error(guess), self.dealt)
+            for name, guess in self.held_out.guess.items()
+        }
+
+    def _without_rounding_error(self, guess: np.ndarray) -> np.ndarray:
+        """Rounding error differs between computers, and must not break a tie or hide an exact fit."""
+        if self.design.classes:
+            return np.where(guess > TINY_PROBABILITY, guess.round(PROBABILITY_DECIMALS), guess)
+        y = self.design.y
+        return np.where(np.abs(guess - y) < EXACT_PREDICTION * y.std(), y, guess)
 
     @copied_property
     def scores(self) -> pd.DataFrame:
         """A row a fold, a column a model."""
         index = pd.Index([self.dealt.labels[k] for k in self.dealt.tested], name="fold")
-        return pd.DataFrame({name: each for name, (each, _) in self._scored.items()}, index) + 0.0
+        table = pd.DataFrame({name: scores.each for name, scores in self._scored.items()}, index)
+        return table + 0.0  # which turns −0 into 0
 
     @property
     def mean(self) -> pd.Series:
         """Each model's score over all the held-out rows. For "nmse_by_fold" it is the mean of the folds."""
-        return pd.Series({name: overall for name, (_, overall) in self._scored.items()}, name="mean") + 0.0
+        return pd.Series({name: scores.overall for name, scores in self._scored.items()}, name="mean") + 0.0
 
     @cached_property
     def baseline(self) -> float:
         """The score of guessing the tested rows' mean, or their classes' shares."""
         if self.scoring.by_fold:
             return 1.0
-        y = truth(self.design)[self.dealt.fold >= self.dealt.tested.start]
+        y = truth(self.design)[self.dealt.tested_rows]
         guess = constant_guess(self.design, y, self.n)
-        return scored(self.scoring, truth(self.design), guess, self.dealt)[1]
+        return scored(self.scoring, truth(self.design), guess, self.dealt).overall
 
     def leaders(self, scores: np.ndarray) -> np.ndarray:
         """The positions of the best of the models' scores: several in a tie, none if they are missing."""
         best = scores.max() if self.scoring.higher_is_better else scores.min()
-        return np.flatnonzero(np.abs(scores - best) <= TIE * abs(best))
+        return np.flatnonzero(np.abs(scores - best) <= TIED_SCORES * abs(best))
 
     @property
     def wins(self) -> pd.Series:
@@ -149,7 +152,7 @@ class Validation(Result):
         """Each model's held-out prediction for the rows used: a number, or the position of a class."""
         if not self.design.classes:
             return {name: guess.copy() for name, guess in self.held_out.guess.items()}
-        tested = self.dealt.fold >= self.dealt.tested.start
+        tested = self.dealt.tested_rows
         return {name: np.where(tested, p.argmax(axis=1), np.nan) for name, p in self.held_out.guess.items()}
 
     @property
@@ -163,51 +166,78 @@ class Validation(Result):
         """The rows scored as an average category, because their training rows lacked their own."""
         return int(self.held_out.unseen.sum())
 
+    @cached_property
+    def unseen_by_fold(self) -> list[int]:
+        """How many such rows each fold has."""
+        return np.bincount(self.dealt.fold[self.held_out.unseen], minlength=len(self.dealt.labels)).tolist()
+
     @property
     def notes(self) -> list[str]:
         """A sentence for each thing that was not done in the usual way."""
         notes = []
         if self.set_aside is not None:
-            notes.append(f"{self.set_aside!r} gives the groups, so it is not used as a feature.")
-        if self.n_unseen == 1:
-            notes.append("1 row has a category that its training rows lack, and is scored as an average one.")
-        elif self.n_unseen:
             notes.append(
-                f"{self.n_unseen:,} rows have a category that their training rows lack, and are scored as "
-                "an average one."
+                say("{name!r} gives the groups, so it is not used as a feature.", name=self.set_aside)
+            )
+        if self.n_unseen:
+            notes.append(
+                say_counted(
+                    "{n} row has a category that its training rows lack, and is scored as an average one.",
+                    "{n} rows have a category that their training rows lack, and are scored as an "
+                    "average one.",
+                    self.n_unseen,
+                )
             )
         if self.held_out.constant:
             notes.append(
-                f"For {count(len(self.held_out.constant), 'fold')}, the training rows all have the same "
-                "target, so a model that cannot be fitted to them predicts that value."
+                say(
+                    "For {folds}, the training rows all have the same target, so a model that cannot be "
+                    "fitted to them predicts that value.",
+                    folds=n_folds(len(self.held_out.constant)),
+                )
             )
         if unscored := int(self.scores.iloc[:, 0].isna().sum()):
             notes.append(
-                f"There is no AUC for {count(unscored, 'fold')} with only one class. The overall AUC ranks "
-                "all the held-out rows together, and tends to be too low with such folds."
+                say(
+                    "There is no AUC for {folds} with only one class. The overall AUC ranks all the held-out "
+                    "rows together, and tends to be too low with such folds.",
+                    folds=n_folds(unscored),
+                )
             )
-        if self.scoring.probabilities and not self.scoring.higher_is_better:
-            y = truth(self.design)
-            for name, guess in self.held_out.guess.items():
-                if certain := int((guess[np.arange(self.n), y] < LEAST_PROBABILITY).sum()):
-                    notes.append(
-                        f"For {count(certain, 'row')}, {name} gives the true class no chance. That loss is "
-                        f"infinite, and counts here as {num(-np.log(LEAST_PROBABILITY), 2)} a row."
-                    )
+        if self.scoring == METRICS["log_loss"]:
+            notes.extend(self._infinite_losses())
         return notes
+
+    def _infinite_losses(self) -> Iterator[str]:
+        for name, probability in self.held_out.guess.items():
+            of_true_class = probability[np.arange(self.n), truth(self.design)]
+            if ruled_out := int((of_true_class < LEAST_PROBABILITY).sum()):
+                yield say(
+                    "For {rows}, {model} gives the true class no chance. That loss is infinite, and counts "
+                    "here as {loss} a row.",
+                    rows=n_rows(ruled_out),
+                    model=name,
+                    loss=num(-np.log(LEAST_PROBABILITY), 2),
+                )
 
     @property
     def outcome(self) -> str:
-        listing = ", ".join(
-            f"{name} {value:.7f}" if value == 0 or 1e-4 <= value < 10 else f"{name} {value:.7g}"
-            for name, value in self.mean.items()
-        )
+        scores = commas(f"{name} {_printed(score)}" for name, score in self.mean.items())
         if self.scoring.by_fold:
-            return f"mean {self.metric}: {listing}"
+            return say("mean {metric}: {scores}", metric=self.metric, scores=scores)
         if self.scoring.higher_is_better:
-            return f"{self.metric} over all held-out rows (higher is better): {listing}"
-        return f"{self.metric} over all held-out rows: {listing}"
+            return say(
+                "{metric} over all held-out rows (higher is better): {scores}",
+                metric=self.metric,
+                scores=scores,
+            )
+        return say("{metric} over all held-out rows: {scores}", metric=self.metric, scores=scores)
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
-        summary = f"{count(len(self.scores), 'fold')}, {self.outcome}"
-        return [self._title("Cross-validation"), summary, *self.notes], self.scores
+        summary = commas([n_folds(len(self.scores)), self.outcome])
+        return [self._title(say("Cross-validation")), summary, *self.notes], self.scores
+
+
+def _printed(score: float) -> str:
+    low, high = FIXED_POINT
+    return f"{score:.7f}" if score == 0 or low <= score < high else f"{score:.7g}"

@@ -1,74 +1,102 @@
 """One way to fit any model that a user brings, and to read its guesses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..data.design import Design, make_design
 from ..errors import InputError, InputTypeError
+from ..language.messages import message, say, sentences
+from ..numerics.tolerances import PROBABILITIES_ADD_UP
 from .linear import best_fit, fit_design, linear_regression
 from .result import Result
 from .tree import decision_tree
 
-SAME_ROWS = (
+SAME_ROWS = message(
     "If it uses a column that has missing values, name that column in the formula, so that every model "
     "leaves out the same rows."
 )
 
 
-def checked_models(models: Any, design: Design) -> Mapping[str, Any]:
+class Fitted(Protocol):
+    def predict(self, data: pd.DataFrame, /) -> ArrayLike: ...
+
+
+class ScikitLearnEstimator(Protocol):
+    def get_params(self) -> Mapping[str, object]: ...
+
+
+Learner: TypeAlias = Callable[[str, pd.DataFrame], Fitted] | ScikitLearnEstimator
+
+
+def checked_models(models: Mapping[str, Learner] | None, design: Design) -> Mapping[str, Learner]:
     if models is None:
-        return ({} if design.classes else {"linear": linear_regression}) | {"tree": decision_tree}
+        if design.classes:
+            return {"tree": decision_tree}
+        return {"linear": linear_regression, "tree": decision_tree}
     if not (isinstance(models, Mapping) and models):
-        raise InputTypeError('models maps a name to a function, as in {"linear": tr.linear_regression}.')
+        example = '{"linear": tr.linear_regression}'
+        raise InputTypeError(say("models maps a name to a function, as in {example}.", example=example))
     for name, model in models.items():
         if isinstance(model, type) and _is_estimator(model):
-            raise InputTypeError(f"Model {name!r} is a class. Add brackets: {model.__name__}().")
+            raise InputTypeError(
+                say("Model {name!r} is a class. Add brackets: {kind}().", name=name, kind=model.__name__)
+            )
         if not (callable(model) or _is_estimator(model)):
             raise InputTypeError(
-                f"Model {name!r} must be fitted afresh in each fold. Pass the function itself, such as "
-                "tr.linear_regression, or lambda formula, data: tr.decision_tree(formula, data, cp=0.1)."
+                say(
+                    "Model {name!r} must be fitted afresh in each fold. Pass the function itself, such as "
+                    "tr.linear_regression, or lambda formula, data: tr.decision_tree(formula, data, cp=0.1).",
+                    name=name,
+                )
             )
     return models
 
 
-def _is_estimator(model: Any) -> bool:
+def _is_estimator(model: object) -> bool:
     return hasattr(model, "get_params")
 
 
-def fit(model: Any, formula: str, train: pd.DataFrame, whole: Design) -> Any:
+def fit(model: Learner, formula: str, train: pd.DataFrame, whole: Design) -> Fitted:
     """The model, fitted to these rows of the whole data."""
     if model is linear_regression:
         known = make_design(formula, train)
         # As many rows as coefficients leave nothing for a summary, but they do fix the predictions.
         return best_fit(known) if len(known.names) == known.n < whole.n else fit_design(known)
-    if _is_estimator(model):
+    if _is_estimator(model) or not callable(model):
         from sklearn.base import clone
 
         known = make_design(formula, train)  # scale() and poly() learn from these rows alone
         y = np.array(known.classes)[known.target.x.astype(int)] if known.classes else known.target.x
-        return Estimator(known, clone(model).fit(_features(known), y))
+        return FittedEstimator(known, clone(model).fit(_features(known), y))
     fitted = model(formula, train)
     if not hasattr(fitted, "predict"):
-        raise InputError(f"It returned {type(fitted).__name__}. Return a model that has .predict(frame).")
+        raise InputError(
+            say("It returned {kind}. Return a model that has .predict(frame).", kind=type(fitted).__name__)
+        )
     if isinstance(fitted, Result) and fitted.design.target.name != whole.target.name:
         raise InputError(
-            f"It predicts {fitted.design.target.name}, but is scored on {whole.target.name}. Give it "
-            "the formula's target, or return an object whose predict undoes the transform."
+            say(
+                "It predicts {predicted}, but is scored on {target}. Give it the formula's target, or return "
+                "an object whose predict undoes the transform.",
+                predicted=fitted.design.target.name,
+                target=whole.target.name,
+            )
         )
     return fitted
 
 
 def _features(rows: Design) -> pd.DataFrame:
-    first = int(rows.formula.intercept)
+    first = 1 if rows.formula.intercept else 0  # an estimator adds its own intercept
     return pd.DataFrame(rows.matrix()[:, first:], columns=rows.names[first:], copy=False)
 
 
 @dataclass(frozen=True)
-class Estimator:
+class FittedEstimator:
     """A fitted scikit-learn estimator that takes a frame, and gets the formula's features from it."""
 
     design: Design
@@ -82,13 +110,15 @@ class Estimator:
         return pd.DataFrame(shares, columns=self.fitted.classes_)
 
 
-def _predict_proba(fitted: Any) -> Any:
+def _predict_proba(fitted: object) -> Callable[[pd.DataFrame], np.ndarray | pd.DataFrame]:
     if not hasattr(fitted, "predict_proba"):
-        raise InputError('It has no predict_proba, and this metric needs probabilities. Use metric="error".')
+        raise InputError(
+            say('It has no predict_proba, and this metric needs probabilities. Use metric="error".')
+        )
     return fitted.predict_proba
 
 
-def guesses(fitted: Any, rows: pd.DataFrame, whole: Design, probabilities: bool) -> np.ndarray:
+def guesses(fitted: Fitted, rows: pd.DataFrame, whole: Design, probabilities: bool) -> np.ndarray:
     """A number for each row, or a column a class: its probability, or else a 1 if it is predicted."""
     if probabilities:
         return _probabilities(fitted, rows, whole)
@@ -96,33 +126,39 @@ def guesses(fitted: Any, rows: pd.DataFrame, whole: Design, probabilities: bool)
     if whole.classes:
         found = _positions(values, whole)
         if len(found) != len(rows) or (found < 0).any():
-            raise InputError(f"Its predict must give one class for each row. {SAME_ROWS}")
+            raise InputError(sentences(say("Its predict must give one class for each row."), say(SAME_ROWS)))
         return (found[:, None] == np.arange(len(whole.classes))).astype(float)
     numbers = np.asarray(pd.to_numeric(values, errors="coerce"), float)
     if len(numbers) != len(rows) or not np.isfinite(numbers).all():
-        raise InputError(f"Its predict must give one finite number for each row. {SAME_ROWS}")
+        raise InputError(
+            sentences(say("Its predict must give one finite number for each row."), say(SAME_ROWS))
+        )
     return numbers
 
 
-def _probabilities(fitted: Any, rows: pd.DataFrame, whole: Design) -> np.ndarray:
+def _probabilities(fitted: Fitted, rows: pd.DataFrame, whole: Design) -> np.ndarray:
     given = _predict_proba(fitted)(rows)
     names = given.columns if isinstance(given, pd.DataFrame) else getattr(fitted, "classes_", [])
     columns, shares = _positions(names, whole), np.asarray(given, float)
     if shares.shape != (len(rows), len(columns)) or (columns < 0).any():
         raise InputError(
-            "Its predict_proba must give a DataFrame with a row for each row, and a column named after "
-            'each class. Return one, or use metric="error".'
+            say(
+                "Its predict_proba must give a DataFrame with a row for each row, and a column named after "
+                'each class. Return one, or use metric="error".'
+            )
         )
-    if not ((shares >= 0).all() and np.allclose(shares.sum(axis=1), 1, atol=1e-4)):
+    if not ((shares >= 0).all() and np.allclose(shares.sum(axis=1), 1, atol=PROBABILITIES_ADD_UP)):
         raise InputError(
-            f"Its predict_proba must give probabilities that add up to 1 in each row. {SAME_ROWS}"
+            sentences(
+                say("Its predict_proba must give probabilities that add up to 1 in each row."), say(SAME_ROWS)
+            )
         )
     table = np.zeros((len(rows), len(whole.classes)))  # a class that it never saw has no chance
     table[:, columns] = shares
     return table
 
 
-def _positions(names: Any, whole: Design) -> np.ndarray:
+def _positions(names: ArrayLike, whole: Design) -> np.ndarray:
     """Where each name stands among the classes, or −1."""
     position = {key: k for keys in (whole.target.levels, whole.target.labels) for k, key in enumerate(keys)}
     return np.array([position.get(name, -1) for name in np.asarray(names).tolist()], int)

@@ -5,15 +5,17 @@ import math
 import numpy as np
 import pandas as pd
 
-from ...language.messages import series
-from ...language.numbers import count, fixed, num
+from ...language.messages import message, n_rows, say, say_counted, sentences, series
+from ...language.numbers import fixed, num
 from ...language.width import brief
 from ...models.crossval import Validation
+from ...models.folds import Folds, n_folds, n_groups
 
-MOST_EXTRA_DIGITS = 10  # scores that agree further than this are a tie
+MAX_MODELS = 8
+USUAL_DIGITS, MOST_DIGITS = 4, 14  # more are shown only to tell the best score from the next
 
 
-def _written(score: float, digits: int) -> str:
+def _with_digits(score: float, digits: int) -> str:
     if math.isnan(score):
         return "–"
     return fixed(score, digits) if score == 0 or 0.001 <= score < 100 else num(score, digits)
@@ -22,97 +24,118 @@ def _written(score: float, digits: int) -> str:
 def written(result: Validation, scores: np.ndarray) -> list[str]:
     """The models' scores on the same rows. One looks equal to the best only if it ties with it."""
     leaders = result.leaders(scores)
-    if len(leaders):
-        scores = np.where(np.isin(np.arange(len(scores)), leaders), scores[leaders[0]], scores)
-    for digits in range(4, 5 + MOST_EXTRA_DIGITS):
-        texts = [_written(score, digits) for score in scores]
-        if not len(leaders) or texts.count(texts[leaders[0]]) == len(leaders):
+    if not len(leaders):
+        return [_with_digits(score, USUAL_DIGITS) for score in scores]
+    scores = scores.copy()
+    scores[leaders] = scores[leaders[0]]  # so that a tie is not rounded two ways
+    for digits in range(USUAL_DIGITS, MOST_DIGITS + 1):
+        texts = [_with_digits(score, digits) for score in scores]
+        if texts.count(texts[leaders[0]]) == len(leaders):
             break
     return texts
 
 
-def sentences(result: Validation) -> list[str]:
+def narrate(result: Validation) -> list[str]:
+    """The deal, then each held-out fold, then the verdict."""
+    folds = zip(result.dealt.tested, result.scores.iterrows(), strict=True)
+    return [_opening(result), *(_one_fold(result, k, scores) for k, (_, scores) in folds), _closing(result)]
+
+
+def _opening(result: Validation) -> str:
     dealt = result.dealt
-    sizes = dealt.sizes
-    unseen = np.bincount(dealt.fold, result.held_out.unseen).astype(int)
-    said = [_opening(result)]
-    for k, (_, scores) in zip(dealt.tested, result.scores.iterrows(), strict=True):
-        if dealt.order == "time":
-            trained = count(sizes[:k].sum(), "earlier row")
-        else:
-            trained = count(result.n - sizes[k], "other row")
-        words = [f"Hold out {brief(dealt.name(k))}."]
-        if scores.isna().all():
-            words.append(f"It has only one class, so it has no {result.metric} of its own.")
-        else:
-            words.append(
-                f"Fitted to the {trained} and tested on {count(sizes[k], 'row')}, the {result.metric} is "
-                f"{_listing(result, scores)}."
-            )
-        if unseen[k]:
-            words.append(f"An average category stands in for a new one in {count(unseen[k], 'row')}.")
-        said.append(" ".join(words))
-    return [*said, _closing(result)]
+    least, most = int(dealt.sizes.min()), int(dealt.sizes.max())
+    if least == most:
+        size = n_rows(most)
+    else:
+        size = say_counted("{least:,} to {n} row", "{least:,} to {n} rows", most, least=least)
+    k = len(dealt.labels)
+    deal = say(_how_dealt(dealt), rows=n_rows(result.n), folds=n_folds(k), groups=n_groups(k), size=size)
+    return sentences(deal, say("The first is only for training.") if dealt.past_only else None)
+
+
+def _how_dealt(dealt: Folds) -> str:
+    if dealt.kind == "each_row" and dealt.past_only:
+        return message("Each of the {rows} is a fold of its own, to be predicted from the rows before it.")
+    if dealt.kind == "each_row":
+        return message("Each of the {rows} is a fold of its own: this is leave-one-out.")
+    if dealt.kind == "each_group":
+        return message("The {rows} belong to {groups} of {size}, and each group is a fold of its own.")
+    if dealt.kind == "given":
+        return message("The {rows} are dealt by the labels given into {folds} of {size}.")
+    if dealt.kind == "groups" and dealt.order == "shuffled":
+        return message("The {rows} are dealt, a whole group at a time, into {folds} of {size}.")
+    if dealt.kind == "groups":
+        return message("The {rows} are cut between their groups, in order, into {folds} of {size}.")
+    if dealt.order == "shuffled":
+        return message("The {rows} are shuffled and dealt into {folds} of {size}.")
+    return message("The {rows} are cut, in order, into {folds} of {size}.")
+
+
+def _one_fold(result: Validation, k: int, scores: pd.Series) -> str:
+    dealt = result.dealt
+    if dealt.past_only:
+        training = say_counted("{n} earlier row", "{n} earlier rows", dealt.n_training(k))
+    else:
+        training = say_counted("{n} other row", "{n} other rows", dealt.n_training(k))
+    if scores.isna().all():
+        outcome = say("It has only one class, so it has no {metric} of its own.", metric=result.metric)
+    else:
+        outcome = say(
+            "Fitted to the {training_rows} and tested on {rows}, the {metric} is {scores}.",
+            training_rows=training,
+            rows=n_rows(int(dealt.sizes[k])),
+            metric=result.metric,
+            scores=_listing(result, scores),
+        )
+    stand_in = None
+    if unseen := result.unseen_by_fold[k]:
+        stand_in = say("An average category stands in for a new one in {rows}.", rows=n_rows(unseen))
+    return sentences(say("Hold out {fold}.", fold=brief(dealt.name(k))), outcome, stand_in)
 
 
 def _listing(result: Validation, scores: pd.Series) -> str:
     pairs = zip(written(result, scores.to_numpy()), scores.index, strict=True)
-    return series((f"{text} for {brief(str(name))}" for text, name in pairs), 8)
-
-
-def _opening(result: Validation) -> str:
-    dealt, rows = result.dealt, count(result.n, "row")
-    least, most, k = dealt.sizes.min(), dealt.sizes.max(), len(dealt.labels)
-    size = count(most, "row") if least == most else f"{least:,} to {most:,} rows"
-    if dealt.kind == "each row" and dealt.order == "time":
-        how = f"Each of the {rows} is a fold of its own, to be predicted from the rows before it."
-    elif dealt.kind == "each row":
-        how = f"Each of the {rows} is a fold of its own: this is leave-one-out."
-    elif dealt.kind == "each group":
-        how = f"The {rows} belong to {k:,} groups of {size}, and each group is a fold of its own."
-    elif dealt.kind == "given":
-        how = f"The {rows} are dealt by the labels given into {k:,} folds of {size}."
-    elif dealt.kind == "groups" and dealt.order == "shuffled":
-        how = f"The {rows} are dealt, a whole group at a time, into {k:,} folds of {size}."
-    elif dealt.kind == "groups":
-        how = f"The {rows} are cut between their groups, in order, into {k:,} folds of {size}."
-    elif dealt.order == "shuffled":
-        how = f"The {rows} are shuffled and dealt into {k:,} folds of {size}."
-    else:
-        how = f"The {rows} are cut, in order, into {k:,} folds of {size}."
-    return f"{how} The first is only for training." if dealt.order == "time" else how
+    items = (say("{score} for {model}", score=text, model=brief(str(name))) for text, name in pairs)
+    return series(items, MAX_MODELS)
 
 
 def _closing(result: Validation) -> str:
     if result.scoring.by_fold:
-        overall = f"The mean {result.metric} is {_listing(result, result.mean)}."
+        overall = message("The mean {metric} is {scores}.")
     else:
-        overall = f"Over all the held-out rows, the {result.metric} is {_listing(result, result.mean)}."
-    return f"{overall} {_verdict(result)}" if len(result.mean) > 1 else overall
+        overall = message("Over all the held-out rows, the {metric} is {scores}.")
+    verdict = _verdict(result) if len(result.mean) > 1 else None
+    return sentences(say(overall, metric=result.metric, scores=_listing(result, result.mean)), verdict)
 
 
 def _verdict(result: Validation) -> str:
     names, wins = [brief(str(name)) for name in result.mean.index], result.wins.to_numpy()
     leaders = result.leaders(result.mean.to_numpy())
     if len(leaders) > 1:
-        return f"It is a tie between {series((names[j] for j in leaders), 8)}."
+        return say("It is a tie between {models}.", models=series((names[j] for j in leaders), MAX_MODELS))
     best, rival = leaders[0], wins.argmax()
-    lead = f"{names[best]} is highest" if result.scoring.higher_is_better else f"{names[best]} is lowest"
-    folds = count(len(result.scores), "fold")
     if wins[rival] == 0 or len(result.scores) == 1:
-        return f"So {lead}."
-    if wins[rival] > wins[best]:
-        return f"So {lead}, but {names[rival]} wins more often: {wins[rival]:,} of the {folds}."
-    return f"So {lead}, and it wins {wins[best]:,} of the {folds}."
+        lowest = message("So {model} is lowest.")
+        highest = message("So {model} is highest.")
+    elif wins[rival] > wins[best]:
+        lowest = message("So {model} is lowest, but {rival} wins more often: {wins:,} of the {folds}.")
+        highest = message("So {model} is highest, but {rival} wins more often: {wins:,} of the {folds}.")
+    else:
+        lowest = message("So {model} is lowest, and it wins {wins:,} of the {folds}.")
+        highest = message("So {model} is highest, and it wins {wins:,} of the {folds}.")
+    verdict = highest if result.scoring.higher_is_better else lowest
+    return say(
+        verdict, model=names[best], rival=names[rival], wins=wins[rival], folds=n_folds(len(result.scores))
+    )
 
 
 def baseline_words(result: Validation) -> str:
     if result.scoring.by_fold:
-        return "guessing each fold's own mean"
+        return say("guessing each fold's own mean")
     if result.scoring.higher_is_better:
-        return "guessing at random"
+        return say("guessing at random")
     if result.scoring.probabilities:
-        return "guessing the classes' shares, overall"
+        return say("guessing the classes' shares, overall")
     if result.scoring.classes:
-        return "guessing the commonest class, overall"
-    return "guessing the mean, overall"
+        return say("guessing the commonest class, overall")
+    return say("guessing the mean, overall")

@@ -1,13 +1,16 @@
 """The pictures and the table of CrossValidation. Step k holds out the k-th tested fold."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from ...language.messages import clauses, message, say
 from ...language.width import shortened
 from ...models.crossval import Validation
 from ...scene.chart import Chart, thin
 from ...scene.layout import heads, panel, table
 from ...scene.lettering import label, spread
-from ...scene.markup import Markup, by, during, el, trail
+from ...scene.markup import Element, Markup, by, during, el, trail
 from .narration import baseline_words, written
 
 DRAWN = 400  # rows
@@ -17,24 +20,33 @@ COLUMNS = 10  # folds in the table at a time
 CEILING = 2.5  # times the baseline: a score above that is drawn at the top, with an arrow
 
 
-def _unit(result: Validation) -> str:
-    return {"each row": "row", "each group": "group"}.get(result.dealt.kind, "fold")
+class Wording(NamedTuple):
+    """The messages that name what is held out at each step."""
+
+    table_head: str
+    axis: str
+    caption: str
 
 
-def _overall(result: Validation) -> str:
-    return "mean" if result.scoring.by_fold else "overall"
+ROW = Wording(message("row"), message("held-out row"), message("{metric} on each held-out row"))
+GROUP = Wording(message("group"), message("held-out group"), message("{metric} on each held-out group"))
+FOLD = Wording(message("fold"), message("held-out fold"), message("{metric} on each held-out fold"))
 
 
-def deal(result: Validation) -> Markup:
+def _wording(result: Validation) -> Wording:
+    return {"each_row": ROW, "each_group": GROUP}.get(result.dealt.kind, FOLD)
+
+
+def folds_panel(result: Validation) -> Markup:
     """A line for each fold, with a tick where each of its rows stands in the data."""
     dealt, rows = result.dealt, thin(result.n, DRAWN)
     names = [
-        str(name) if dealt.kind == "each group" else dealt.name(k) for k, name in enumerate(dealt.labels)
+        str(name) if dealt.kind == "each_group" else dealt.name(k) for k, name in enumerate(dealt.labels)
     ]
     chart = Chart(
         (0.5 - 0.01 * result.n, 1.01 * result.n + 0.5),
         (len(names) - 0.5, -0.5),
-        "position in the data",
+        say("position in the data"),
         "",
         440,
         270,
@@ -43,7 +55,7 @@ def deal(result: Validation) -> Markup:
         y_names=names,
     )
     marks = _many_folds(result, chart, rows) if len(names) > MANY else _few_folds(result, chart, rows)
-    return chart.panel("Which rows are in which fold", *marks)
+    return chart.panel(say("Which rows are in which fold"), *marks)
 
 
 def _ticks(chart: Chart, rows: np.ndarray, fold: np.ndarray, height: float) -> str:
@@ -52,31 +64,37 @@ def _ticks(chart: Chart, rows: np.ndarray, fold: np.ndarray, height: float) -> s
 
 
 def _few_folds(result: Validation, chart: Chart, rows: np.ndarray) -> list[Markup]:
-    dealt, forecast = result.dealt, result.dealt.order == "time"
-    height, marks = min(16, 0.7 * (chart.y(1) - chart.y(0))), []
-    for k in range(len(dealt.labels)):
-        y, turn = chart.y(k), k + 1 - forecast
-        own = _ticks(chart, rows[dealt.fold[rows] == k], dealt.fold, height)
-        ticks = el("path.line" if result.n <= MANY else "path.line.thin", d=own)
+    dealt, height = result.dealt, min(16, 0.7 * (chart.y(1) - chart.y(0)))
+    look = "path.line" if result.n <= MANY else "path.line.thin"
+    return [
+        _one_fold(
+            result, chart, k, el(look, d=_ticks(chart, rows[dealt.fold[rows] == k], dealt.fold, height))
+        )
+        for k in range(len(dealt.labels))
+    ]
 
-        def role(word: str, look: str, ticks: Markup = ticks, y: float = y) -> Markup:
-            quiet = len(dealt.labels) > NAMED and word != "◂ test"
-            return el(
-                f"g.{look}", ticks, None if quiet else label(word, chart.x.end + 5, y + 3.5, "small", "start")
-            )
 
-        roles = [
-            role("", "data"),
-            role("unused", "muted") if forecast else role("train", "data"),
-            role("◂ test", "error.strong"),
-            role("train", "data"),
-            role("", "data"),
-        ]
-        if turn == 0:
-            roles[1:3] = roles[3], roles[3]
-        at = [0, 1, max(turn, 1), turn + 1, len(result.scores) + 1]
-        marks.append(el("g", by("step", roles, at), data_link=f"fold{turn}"))
-    return marks
+def _one_fold(result: Validation, chart: Chart, k: int, ticks: Markup) -> Markup:
+    """Fold k's ticks, coloured and labelled by the part that it plays at each step."""
+    dealt = result.dealt
+
+    def role(look: str, word: str | None) -> Markup:
+        text = None if word is None else label(word, chart.x.end + 5, chart.y(k) + 3.5, "small", "start")
+        return el(f"g.{look}", ticks, text)
+
+    roomy = len(dealt.labels) <= NAMED
+    idle, test = role("data", None), role("error.strong", say("◂ test"))
+    train, unused = (
+        role("data", say("train") if roomy else None),
+        role("muted", say("unused") if roomy else None),
+    )
+    end = len(dealt.tested) + 1
+    if k not in dealt.tested:
+        return el("g", by("step", [idle, train, idle], [0, 1, end]))
+    turn = dealt.tested.index(k) + 1
+    before = unused if dealt.past_only else train
+    roles = by("step", [idle, before, test, train, idle], [0, 1, turn, turn + 1, end])
+    return el("g", roles, data_link=f"fold{turn}")
 
 
 def _many_folds(result: Validation, chart: Chart, rows: np.ndarray) -> list[Markup]:
@@ -89,55 +107,55 @@ def _many_folds(result: Validation, chart: Chart, rows: np.ndarray) -> list[Mark
         held.append(
             el(
                 "g.error",
-                el("rect.blank", **unused, opacity=0.8) if dealt.order == "time" else None,
+                el("rect.blank", **unused, opacity=0.8) if dealt.past_only else None,
                 el("path.line.thin.ghost", d=f"M{left} {y:.1f}H{right}"),
                 el("path.line", d=_ticks(chart, own[thin(len(own), MANY)], dealt.fold, 10)),
-                label("◂ test", right + 5, y + 3.5, "small.strong", "start"),
+                label(say("◂ test"), right + 5, y + 3.5, "small.strong", "start"),
             )
         )
     every = el("path.line.thin.data", d=_ticks(chart, rows, dealt.fold, 3))
     return [every, by("step", [None, *held, None])]
 
 
-def plot(result: Validation) -> Markup:
-    values, means, k = result.scores.to_numpy(), result.mean.to_numpy(), len(result.scores)
-    top = _top(result)
+def scores_chart(result: Validation) -> Markup:
+    k, top, wording = len(result.scores), _top(result), _wording(result)
     chart = Chart(
         (-0.6 - 0.01 * k, 1.01 * k - 0.4),
         (0, 1.12 * top),
-        f"held-out {_unit(result)}",
+        say(wording.axis),
         result.metric,
         440,
         270,
         right=126,
         x_names=[str(name) for name in result.scores.index],
     )
-    levels = np.minimum(means, 1.06 * top)
-    heights, marks = spread(chart.y(levels).tolist(), 26, chart.y.start - 6, 26), []
-    for j, name in enumerate(result.scores):
-        colour, x, y = f"c{j}", chart.x.end + 12, heights[j]
-        draw = _many_scores if k > MANY else _few_scores
-        overall = f"{_overall(result)} {written(result, means)[j]}"
-        marks += [
-            *draw(chart, values[:, j], 1.06 * top, j),
-            during(k + 1, None, chart.level(levels[j], f"thin.{colour}") if means[j] == levels[j] else None),
-            el(
-                "g",
-                chart.dots([chart.x.high], [0], kind=j, size="big"),
-                transform=f"translate(12 {y - 7 - chart.y.start:.1f})",
-            ),
-            label(str(name), x + 9, y - 3, colour, "start", 103),
-            during(k + 1, None, label(overall, x + 9, y + 9, f"small.{colour}", "start")),
-        ]
+    marks = _each_model(result, chart, 1.06 * top)
     height = chart.y(result.baseline) - 5
     key = label(baseline_words(result), chart.x.start + 5, height, "small.halo.baseline", "start")
-    name = result.metric[0].upper() + result.metric[1:]
-    if result.scoring.higher_is_better:
-        caption = f"{name} on each held-out {_unit(result)}; higher is better"
-    else:
-        caption = f"{name} on each held-out {_unit(result)}; lower is better"
     layers = [key, *marks] if k > MANY else [*marks, key]  # the key's halo must not hide small dots
+    better = say("higher is better") if result.scoring.higher_is_better else say("lower is better")
+    caption = clauses(say(wording.caption, metric=say(result.scoring.heading)), better)
     return chart.panel(caption, chart.level(result.baseline), *layers)
+
+
+def _each_model(result: Validation, chart: Chart, edge: float) -> list[Markup]:
+    """Each model's dots, its name in the margin and, at the last step, its overall score."""
+    values, means, last = result.scores.to_numpy(), result.mean.to_numpy(), len(result.scores) + 1
+    dots = _many_scores if len(values) > MANY else _few_scores
+    overall = message("mean {score}") if result.scoring.by_fold else message("overall {score}")
+    heights = spread(chart.y(np.minimum(means, edge)).tolist(), 26, chart.y.start - 6, 26)
+    marks: list[Markup] = []
+    for j, (name, score) in enumerate(zip(result.scores, written(result, means), strict=True)):
+        colour, x, y = f"c{j}", chart.x.end + 21, heights[j]
+        symbol = chart.dots([chart.x.high], [0], kind=j, size="big")
+        marks += [
+            *dots(chart, values[:, j], edge, j),
+            during(last, None, chart.level(means[j], f"thin.{colour}") if means[j] <= edge else None),
+            el("g", symbol, transform=f"translate(12 {y - 7 - chart.y.start:.1f})"),
+            label(str(name), x, y - 3, colour, "start", 103),
+            during(last, None, label(say(overall, score=score), x, y + 9, f"small.{colour}", "start")),
+        ]
+    return marks
 
 
 def _top(result: Validation) -> float:
@@ -148,7 +166,8 @@ def _top(result: Validation) -> float:
     ceiling = max(CEILING * result.baseline, np.quantile(values, 0.98 if len(values) > MANY else 0.5))
     if result.scoring.classes:
         ceiling = max(ceiling, 1)
-    return float(max(result.baseline, min(values.max(), ceiling))) or 1.0
+    top = float(max(result.baseline, min(values.max(), ceiling)))
+    return top if top > 0 else 1.0
 
 
 def _arrow(chart: Chart, i: int, edge: float, j: int) -> Markup:
@@ -171,26 +190,26 @@ def _many_scores(chart: Chart, scores: np.ndarray, edge: float, j: int) -> list[
     """The dots so far, as a path that gains one at each step, and a large dot for the newest."""
     shown = np.minimum(scores, edge)
 
-    def dot(i: int, size: str = "") -> Markup:
+    def dot(i: int, size: str = "") -> Element:
         return chart.dots([] if np.isnan(scores[i]) else [i], [shown[i]], kind=j, size=size)
 
     steps = range(len(scores))
-    paths = [dot(i).attributes for i in steps]
-    so_far = el("path", **paths[0] | {"d": trail(["", *(path["d"] for path in paths)])})
+    paths = [str(dot(i).attributes["d"]) for i in steps]
+    so_far = el("path", **dot(0).attributes | {"d": trail(["", *paths])})
     arrows = [during(i + 1, None, _arrow(chart, i, edge, j)) for i in np.flatnonzero(scores > edge).tolist()]
     return [so_far, *arrows, by("step", [None, *(dot(i, "big") for i in steps), None])]
 
 
-def scores(result: Validation) -> Markup:
+def scores_table(result: Validation) -> Markup:
     k = len(result.scores)
     starts = range(0, k, COLUMNS)
     # The last page reaches back, so that the table keeps its width.
     pages = [
         _page(result, range(max(0, min(start, k - COLUMNS)), min(start + COLUMNS, k))) for start in starts
     ]
-    caption = "The scores" if k <= COLUMNS else f"The scores, {COLUMNS} at a time"
+    caption = say("The scores") if k <= COLUMNS else say("The scores, {count} at a time", count=COLUMNS)
     if len(result.mean) > 1:
-        caption = f"{caption}; the best in a column is in bold, unless it is a tie"
+        caption = clauses(caption, say("the best in a column is in bold, unless it is a tie"))
     shown = by("step", pages, [0, *(start + 1 for start in starts[1:])])
     return panel(caption, 900, shown, *(el("p.muted", note) for note in result.notes))
 
@@ -213,4 +232,6 @@ def _page(result: Validation, folds: range) -> Markup:
             cells.append(during(step, None, cell, el("td.muted", "·")))
         rows.append(el("tr", el("th", shortened(str(name), 130), scope="row", title=str(name)), *cells))
     names = [shortened(str(result.scores.index[i]), 50) for i in folds]
-    return table("Scores by fold", heads(_unit(result), *names, _overall(result)), rows, "wide.steady")
+    overall = say("mean") if result.scoring.by_fold else say("overall")
+    head = heads(say(_wording(result).table_head), *names, overall)
+    return table(say("Scores by fold"), head, rows, "wide.steady")

@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 
 from ...data.checks import at_most
 from ...data.options import made_from
-from ...language.messages import message
+from ...language.messages import message, say
 from ...models.crossval import Validation, ValidationOptions, validate
 from ...models.folds import MAX_FOLDS
 from ...player.widget import View, Widget
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by
 from ..words import note
-from .narration import sentences
-from .panels import DRAWN, deal, plot, scores
+from .narration import MAX_MODELS, narrate
+from .panels import DRAWN, folds_panel, scores_chart, scores_table
 
-MAX_MODELS = 8
 SLOWEST, FASTEST, WHOLE_RUN = 1600, 60, 30_000  # milliseconds in play: a step, and all of them
 
 
@@ -30,29 +29,27 @@ class CrossValidation(Widget[ValidationView, Validation]):
 
     @made_from(ValidationView)
     def __init__(self, options: ValidationView) -> None:
-        options = replace(options, data=copy(options.data))
-        super().__init__(options)
+        super().__init__(replace(options, data=copy(options.data)))
 
-    def compute(self, o: ValidationView) -> Validation:
-        if isinstance(o.models, Mapping):
+    def compute(self, options: ValidationView) -> Validation:
+        if isinstance(options.models, Mapping):
             at_most(
-                len(o.models),
+                len(options.models),
                 MAX_MODELS,
                 message(
                     "There are {count:,} models to draw, which is over the limit of {limit:,}. "
                     "Use fewer, or call cross_validate()."
                 ),
             )
-        return validate(o, MAX_FOLDS)
+        return validate(options, MAX_FOLDS)
 
-    def draw(  # type: ignore[override]
-        self, result: Validation, o: ValidationView, offer: Offer
-    ) -> Scene:
+    @staticmethod
+    def draw(result: Validation, options: ValidationView, offer: Offer) -> Scene:
         return Scene(
-            title=f"Cross-validation: {result.formula}",
+            title=say("Cross-validation: {formula}", formula=result.formula),
             note=note(result.design, DRAWN),
             last=len(result.scores) + 1,
-            narration=by("step", sentences(result)),
-            panels=[deal(result), plot(result), scores(result)],
+            narration=by("step", narrate(result)),
+            panels=[folds_panel(result), scores_chart(result), scores_table(result)],
             pace=max(FASTEST, min(SLOWEST, WHOLE_RUN // len(result.scores))),
         )
