@@ -1,5 +1,7 @@
 """Ensemble's numbers and claims, against its trees' own predictions combined with NumPy."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,7 +47,7 @@ def assert_tells(widget, errors, name, *details):
     for k, now in enumerate(error):
         screen = Screen(widget, ALONE + k)
         said = screen.sentence
-        assert f"the {name} RMSE" in said
+        assert f"the {name} RMSE" in said.replace("The", "the")
         assert_shows(next(text for text in screen.labels if "combined" in text), k + 1)
         for words, values in errors.items():
             assert_shows(key(screen, words), values[k])
@@ -54,7 +56,7 @@ def assert_tells(widget, errors, name, *details):
                 assert_shows(said, k + 1, now, min(error), np.argmin(error) + 1)
             else:
                 assert_shows(said, k + 1, now, error[0])
-        elif "from" in said.split(";")[1]:
+        elif "from" in said.split("RMSE")[1]:
             assert_shows(said, k + 1, *details, error[k - 1], now)
             before, after = numbers(said)[-2:]
             assert before != after and ("falls" if after < before else "rises") in said
@@ -131,10 +133,55 @@ def test_a_sample_that_holds_every_row_is_told_as_it_is():
         first = drawn(each_tree(widget.result, data), data)[0]
         assert ("never" in Screen(widget, 0).sentence) != alone[0].all()
         assert ("on unseen rows" in Screen(widget, 0).everything) != alone.all()
-        assert ("no row is out of bag" in Screen(widget, ALONE).sentence) == first.all()
+        assert ("No row is out of bag" in Screen(widget, ALONE).sentence) == first.all()
         met |= {name for name, rows in [("one", alone[0]), ("all", alone), ("first", first)] if rows.all()}
     assert met == {"one", "all", "first"}
 
 
 def test_the_default_minsplit_is_not_blamed_on_the_user():
     assert tr.Ensemble("y ~ a", sample(0, 4, "a"), trees=2).n_steps == ALONE + 2
+
+
+# Rows with gaps
+
+
+@pytest.mark.parametrize("method", ["bagging", "random_forest", "boosting"])
+@pytest.mark.parametrize(
+    ("name", "target", "features"),
+    [
+        ("cars", "mpg", ["horsepower"]),
+        ("cars", "mpg", ["horsepower", "weight", "origin"]),
+        ("penguins", "body_mass_g", ["sex"]),
+        ("penguins", "year", ["bill_length_mm"]),
+        ("penguins", "year", ["bill_length_mm", "sex"]),
+        ("penguins", "body_mass_g", ["flipper_length_mm", "sex", "species"]),
+    ],
+)
+def test_a_row_needs_only_its_target_and_one_feature(name, target, features, method):
+    data = getattr(tr.datasets, name)().reset_index(drop=True)
+    kept = data[data[target].notna() & data[features].notna().any(axis=1)]
+    with_gaps = kept[features].isna().any(axis=1).sum()
+    assert len(kept) < len(data) if len(features) == 1 else with_gaps > 0
+
+    widget = tr.Ensemble(f"{target} ~ {' + '.join(features)}", data, method, 3, test=0)
+    result, end = widget.result, Screen(widget, -1)
+    assert result.n == len(kept) and result.predict(data).notna().all()
+    assert_shows(key(end, "training"), rmse(kept[target] - result.predict(kept)))
+    assert f"grown on {len(kept)} rows" in Screen(widget, 0).sentence
+    for text in end.everything, repr(result):
+        assert re.findall(r"(\d+) rows lack a feature", text) == ([str(with_gaps)] if with_gaps else [])
+    for step in range(widget.n_steps):
+        paths = " ".join(path.attributes.get("d", "") for path in Screen(widget, step).find("path"))
+        assert "nan" not in paths and "nan" not in Screen(widget, step).everything
+
+
+@pytest.mark.parametrize("method", ["bagging", "boosting"])
+@pytest.mark.parametrize("high", [True, False])
+def test_a_row_with_a_gap_follows_the_majority(method, high):
+    x = np.repeat([0.0, 1.0, np.nan], [20, 70, 10] if high else [70, 20, 10])
+    data = pd.DataFrame({"x": x, "flat": 1, "y": np.nan_to_num(10 * x, nan=5)})
+    widget = tr.Ensemble("y ~ .", data, method, 5, maxdepth=1, test=data.tail(10))
+    predicted = widget.result.predict(data)
+    assert predicted.nunique() == 2 and predicted.iloc[-1] == (predicted.max() if high else predicted.min())
+    assert "10 rows to test on" in Screen(widget, 0).everything
+    assert_shows(key(Screen(widget, -1), "test"), abs(5 - predicted.iloc[-1]))

@@ -1,76 +1,117 @@
 """What Ensemble says at each step."""
 
 import math
+from itertools import pairwise
 
-import numpy as np
-
+from ...language.messages import message, n_rows, say, say_counted, sentences
 from ...language.numbers import num
 from ...language.width import brief
-from ...models.ensembles import Trees
-from .panels import ERRORS
+from ...models.ensembles import SingleTrees, Trees
 
-OVERFITTED = 0.99  # boosting's lowest error is worth a mention when it is below this share of the last
-
-
-def sentences(result: Trees, alone: Trees) -> list[str]:
-    target, errors = brief(result.design.target.name), result.errors
-    said = [_first_tree(alone), *(_another_tree(target, gap) for gap in alone.disagreements())]
-    column = next(name for name in ("oob_rmse", "test_rmse", "train_rmse") if name in errors)
-    name, error = f"{ERRORS[column][0]} RMSE", errors[column].tolist()
-    trees = [
-        f"{_growth(result, number)}; {_effect(name, before, now)}."
-        for number, (before, now) in enumerate(zip([math.nan, *error], error, strict=False), 1)
-    ]
-    if result.rate is None:
-        trees[0] = f"Now the ensemble. {trees[0]}"
-    else:
-        trees[0] = f"Now boosting, which starts from the mean. {trees[0]}"
-    if len(error) > 1 and not np.isnan(error).any():
-        trees[-1] = _closing(result, name, error)
-    return said + trees
+ERROR_NAMES = {
+    "train_rmse": message("training RMSE"),
+    "oob_rmse": message("out-of-bag RMSE"),
+    "test_rmse": message("test RMSE"),
+}
 
 
-def _first_tree(alone: Trees) -> str:
-    grown = f"First, one tree alone, grown on {alone.train.n:,} rows drawn with replacement"
-    if unseen := int((alone.members[0].drawn == 0).sum()):
-        return f"{grown}: some come twice or more, and {unseen:,} never."
-    return f"{grown}: this time, each happens to come once."
+def narrate(result: Trees) -> list[str]:
+    """A step for each single tree, and then one for each tree of the ensemble."""
+    single, target = result.single_trees, brief(result.design.target.name)
+    others = [_another_tree(target, difference) for difference in single.disagreements]
+    return [_first_tree(single), *others, *_each_tree(result)]
 
 
-def _another_tree(target: str, gap: float) -> str:
-    if gap == 0:
-        return f"Another sample of the same data grows a tree that predicts the same {target} for every row."
-    return (
-        "Another sample of the same data grows a different tree: "
-        f"its {target} is typically {num(gap, 3)} away from the last tree's."
+def _first_tree(single: SingleTrees) -> str:
+    rows, unseen = n_rows(single.train.n), single.n_out_of_bag[0]
+    if unseen:
+        return say(
+            "First, one tree alone, grown on {rows} drawn with replacement: some come twice or more, and "
+            "{unseen:,} never.",
+            rows=rows,
+            unseen=unseen,
+        )
+    return say(
+        "First, one tree alone, grown on {rows} drawn with replacement: this time, each happens to come "
+        "once.",
+        rows=rows,
     )
+
+
+def _another_tree(target: str, difference: float) -> str:
+    if difference == 0:
+        return say(
+            "Another sample of the same data grows a tree that predicts the same {target} for every row.",
+            target=target,
+        )
+    return say(
+        "Another sample of the same data grows a different tree: its {target} is typically {difference} away "
+        "from the last tree's.",
+        target=target,
+        difference=num(difference, 3),
+    )
+
+
+def _each_tree(result: Trees) -> list[str]:
+    error = result.main_error
+    name = say(ERROR_NAMES[error.name])
+    changes = pairwise([math.nan, *error])
+    said = [
+        sentences(_growth(result, number), _effect(name, before, now))
+        for number, (before, now) in enumerate(changes, 1)
+    ]
+    opening = say("Now boosting, which starts from the mean.") if result.boosted else say("Now the ensemble.")
+    said[0] = sentences(opening, said[0])
+    if len(error) > 1 and error.notna().all():
+        said[-1] = _closing(result, name)
+    return said
 
 
 def _growth(result: Trees, number: int) -> str:
     features = len(result.design.features)
     if result.rate is not None:
-        return f"Tree {number} is fitted to the residuals so far, and {num(result.rate)} of it is added"
-    if result.mtry and result.mtry < features:
-        return (
-            f"Tree {number} grows on its own sample, offered {result.mtry} of the {features} features at "
-            "each split, and joins the average"
+        return say(
+            "Tree {number} is fitted to the residuals so far, and {rate} of it is added.",
+            number=number,
+            rate=num(result.rate),
         )
-    return f"Tree {number} grows on its own sample and joins the average"
+    if result.mtry != features:
+        return say(
+            "Tree {number} grows on its own sample, offered {mtry} of the {features} at each split, and "
+            "joins the average.",
+            number=number,
+            mtry=result.mtry,
+            features=say_counted("{n} feature", "{n} features", features),
+        )
+    return say("Tree {number} grows on its own sample and joins the average.", number=number)
 
 
 def _effect(name: str, before: float, now: float) -> str:
     if math.isnan(now):
-        return "no row is out of bag yet"
+        return say("No row is out of bag yet.")
     if math.isnan(before) or num(now) == num(before):
-        return f"the {name} is {num(now)}"
+        return say("The {error} is {now}.", error=name, now=num(now))
     if now < before:
-        return f"the {name} falls from {num(before)} to {num(now)}"
-    return f"the {name} rises from {num(before)} to {num(now)}"
+        return say("The {error} falls from {before} to {now}.", error=name, before=num(before), now=num(now))
+    return say("The {error} rises from {before} to {now}.", error=name, before=num(before), now=num(now))
 
 
-def _closing(result: Trees, name: str, error: list[float]) -> str:
-    ending = f"Tree {len(error)} is the last, and the {name} ends at {num(error[-1])}"
-    lowest = int(np.argmin(error))
-    if result.rate is not None and error[lowest] < OVERFITTED * error[-1]:
-        return f"{ending}; it was lowest, {num(error[lowest])}, at tree {lowest + 1}."
-    return f"{ending}; with one tree it was {num(error[0])}."
+def _closing(result: Trees, name: str) -> str:
+    error, best = result.main_error, result.overfitted_after
+    if best is not None:
+        return say(
+            "Tree {number} is the last, and the {error} ends at {now}; it was lowest, {lowest}, at "
+            "tree {best}.",
+            number=len(error),
+            error=name,
+            now=num(error.iloc[-1]),
+            lowest=num(error.loc[best]),
+            best=best,
+        )
+    return say(
+        "Tree {number} is the last, and the {error} ends at {now}; with one tree it was {first}.",
+        number=len(error),
+        error=name,
+        now=num(error.iloc[-1]),
+        first=num(error.iloc[0]),
+    )

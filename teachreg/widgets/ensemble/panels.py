@@ -2,151 +2,170 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ...language.numbers import count, num
-from ...models.ensembles import Trees
+from ...language.messages import message, say, say_counted
+from ...language.numbers import num
+from ...models.ensembles import SINGLE_TREES, Trees
 from ...scene.chart import Chart, span, thin
 from ...scene.lettering import label
-from ...scene.markup import Markup, by, cloud, during, el, packed, stride
+from ...scene.markup import Markup, by, cloud, during, el, filled, packed, stride
 
-DRAWN = 300
-ALONE = 4  # single trees that are shown before the ensemble
-ERRORS = {  # each curve's name, look and key
-    "train_rmse": ("training", "model.dashed", "- -"),
-    "oob_rmse": ("out-of-bag", "error", "—"),
-    "test_rmse": ("test", "error.dotted", "•••"),
+DRAWN = 300  # rows
+CURVE_POINTS = 220
+
+
+class Curve(NamedTuple):
+    name: str  # a message
+    colour: str
+    look: str
+    symbol: str  # stands for the look in the key
+
+
+CURVES = {
+    "train_rmse": Curve(message("training"), "model", "model.dashed", "- -"),
+    "oob_rmse": Curve(message("out-of-bag"), "error", "error", "—"),
+    "test_rmse": Curve(message("test"), "error", "error.dotted", "•••"),
 }
 
 
-class View:
-    """With one numeric feature, predictions are a curve along it; otherwise dots against the actual value."""
+def _moving(
+    look: str, chart: Chart, x: np.ndarray, frames: Iterable[np.ndarray], first: int = 0, joined: bool = False
+) -> Markup:
+    """Dots, or a line through them, with new heights at each step from `first` on."""
+    heights = packed(chart.y(np.array(list(frames))))
+    return el(f"path.{look}", d=cloud(chart.x(x), by("step", [heights[0]] * first + heights), joined))
 
-    def __init__(self, result: Trees, alone: Trees) -> None:
-        self.result, self.alone, train = result, alone, result.train
-        self.rows = thin(train.n, DRAWN)
-        self.drawn = self.probe = train.rows(np.isin(np.arange(train.n), self.rows))
+
+class Predictions:
+    """With one numeric feature, predictions are a curve along it; otherwise dots against the actual value.
+
+    A row with no feature at all is left out, so a lone feature has no gaps, and every row has its place.
+    """
+
+    def __init__(self, result: Trees) -> None:
+        train = result.train
+        self.result, self.rows = result, np.isin(np.arange(train.n), thin(train.n, DRAWN))
         feature, target = train.features[0], train.target
-        self.curve = len(train.features) == 1 and not feature.levels
-        self.x, self.y = (feature if self.curve else target).x[self.rows], target.x[self.rows]
-        self.across = self.x
+        self.is_curve = len(train.features) == 1 and not feature.levels
+        self.y = target.x[self.rows]
         low, high = span(target.x)
         heights = low, high + (high - low) / 12  # with room for the key
-        self.chart = Chart(span(target.x), heights, f"actual {target.name}", "predicted")
-        if self.curve:
-            self.across = np.linspace(feature.x.min(), feature.x.max(), 220)
-            self.probe = replace(
-                train, values={train.formula.variables[0]: [replace(feature, x=self.across)]}
-            )
+        # The trees predict for the rows of `probe`, which are drawn at `probe_x`.
+        if self.is_curve:
+            self.x = feature.x[self.rows]
+            self.probe_x = np.linspace(feature.x.min(), feature.x.max(), CURVE_POINTS)
+            values = {train.formula.variables[0]: [replace(feature, x=self.probe_x)]}
+            self.probe = replace(train, values=values)
             self.chart = Chart(span(feature.x), heights, feature.name, target.name, x_dated=feature.dated)
+        else:
+            self.x = self.probe_x = self.y
+            self.probe = train.rows(self.rows)
+            actual = say("actual {target}", target=target.name)
+            self.chart = Chart(span(target.x), heights, actual, say("predicted"))
 
-    def moving(
-        self, look: str, chart: Chart, x: np.ndarray, frames: Iterable[np.ndarray], first: int = 0
+    def _predicted(
+        self, chart: Chart, frames: Iterable[np.ndarray], first: int = 0, fine: bool = False
     ) -> Markup:
-        """Dots, or a line, with new heights at each step from `first` on."""
-        heights = packed(chart.y(np.array(list(frames))))
-        return el(
-            f"path.{look}", d=cloud(chart.x(x), by("step", [heights[0]] * first + heights), "line" in look)
-        )
+        if self.is_curve:
+            look = "line.thin.model" if fine else "line.model"
+            return _moving(look, chart, self.probe_x, frames, first, joined=True)
+        return _moving("dots.model", chart, self.probe_x, frames, first)
 
-    def prediction(
-        self, chart: Chart, frames: Iterable[np.ndarray], first: int = 0, look: str = "model"
-    ) -> Markup:
-        return self.moving(f"{'line' if self.curve else 'dots'}.{look}", chart, self.across, frames, first)
-
-    def reference(self) -> Markup:
+    def _truth(self) -> Markup:
+        """Where perfect predictions would lie: on the data, or on the diagonal."""
         chart = self.chart
-        return (
-            chart.dots(self.x, self.y)
-            if self.curve
-            else el("path.line.dashed.baseline", d=chart.line(chart.x_span, chart.x_span))
-        )
+        if self.is_curve:
+            return chart.dots(self.x, self.y)
+        return el("path.line.dashed.baseline", d=chart.line(chart.x_span, chart.x_span))
 
     def one_tree(self) -> Markup:
-        chart, sampled = self.chart, [self.alone] + [self.result] * (self.result.rate is None)
-        counts = np.array([member.drawn[self.rows] for trees in sampled for member in trees.members])
-        guesses = np.array([guess for trees in sampled for guess in trees.each(self.probe)])
-        heights = self.y if self.curve else guesses
-        kinds = [
-            ("never", "dots.pale", counts == 0),
-            ("once", "dots.data", counts == 1),
-            ("more often", "dots.big.data", counts > 1),
-        ]
-        marks = [
-            self.moving(look, chart, self.x, np.where(which, heights, np.nan)) for _, look, which in kinds
-        ]
-        marks.append(self.prediction(chart, guesses, look="thin.model") if self.curve else self.reference())
-        key = [
-            el(
-                "g",
+        if self.result.boosted:
+            return during(SINGLE_TREES, None, self._residuals(), self._sample())
+        return self._sample()
+
+    def _sample(self) -> Markup:
+        result, chart = self.result, self.chart
+        members, guesses = [*result.single_trees.members], [*result.single_trees.each(self.probe)]
+        if not result.boosted:
+            members += result.members
+            guesses += result.each(self.probe)
+        drawn = np.array([member.drawn[self.rows] for member in members])
+        heights = self.y if self.is_curve else np.array(guesses)
+        marks, key = [], [label(say("drawn:"), chart.x.start + 6, 20, "small.halo.muted", "start")]
+        for words, look, which, indent in [
+            (say("never"), "dots.pale", drawn == 0, 52),
+            (say("once"), "dots.data", drawn == 1, 100),
+            (say("more often"), "dots.big.data", drawn > 1, 146),
+        ]:
+            marks.append(_moving(look, chart, self.x, np.where(which, heights, np.nan)))
+            dot, text = (
                 el(f"path.{look}", d="M0 -3.5h0", opacity=1),
                 label(words, 7, 0, "small.halo", "start"),
-                transform=f"translate({x} 20)",
             )
-            for (words, look, _), x in zip(
-                kinds, (chart.x.start + 52, chart.x.start + 100, chart.x.start + 146), strict=True
-            )
-        ]
-        sample = chart.panel(
-            "One tree and its sample",
-            chart.inside(*marks),
-            label("drawn:", chart.x.start + 6, 20, "small.halo.muted", "start"),
-            *key,
-        )
-        return sample if self.result.rate is None else during(ALONE, None, self.residuals(), sample)
+            key.append(el("g", dot, text, transform=f"translate({chart.x.start + indent} 20)"))
+        marks.append(self._predicted(chart, guesses, fine=True) if self.is_curve else self._truth())
+        return chart.panel(say("One tree and its sample"), chart.inside(*marks), *key)
 
-    def residuals(self) -> Markup:
-        result, mean = self.result, self.result.train.y.mean()
-        left = self.y - np.array([np.full(len(self.y), mean), *result.so_far(self.drawn)])[:-1]
-        chart = replace(
-            self.chart, y_span=(self.chart.y_span[0] - mean, self.chart.y_span[1] - mean), y_label="residual"
-        )
+    def _residuals(self) -> Markup:
+        result, (low, high) = self.result, self.chart.y_span
+        chart = replace(self.chart, y_span=(low - result.start, high - result.start), y_label=say("residual"))
         marks = [
             chart.level(0),
-            self.moving("dots.error", chart, self.x, left, ALONE),
-            self.prediction(chart, result.each(self.probe), ALONE),
+            _moving("dots.error", chart, self.x, result.residuals(self.rows), SINGLE_TREES),
+            self._predicted(chart, result.each(self.probe), SINGLE_TREES),
         ]
-        caption = el(
-            "span", el("span.error", "The residuals"), " and ", el("span.model", "this tree's fit to them")
+        caption = filled(
+            say("{residuals} and {fit}"),
+            residuals=el("span.error", say("The residuals")),
+            fit=el("span.model", say("this tree's fit to them")),
         )
         return chart.panel(caption, chart.inside(*marks))
 
     def combined(self) -> Markup:
         result, chart = self.result, self.chart
         singles = [
-            during(k, ALONE, self.prediction(chart, [guess], look="thin.model" if self.curve else "model"))
-            for k, guess in enumerate(self.alone.each(self.probe))
+            during(k, SINGLE_TREES, self._predicted(chart, [guess], fine=True))
+            for k, guess in enumerate(result.single_trees.each(self.probe))
         ]
-        unseen = not self.curve and result.rate is None
-        votes = (member.drawn[self.rows] == 0 for member in result.members) if unseen else None
-        together = during(ALONE, None, self.prediction(chart, result.so_far(self.probe, votes), ALONE))
-        captions = ["One tree alone", *(f"{k} single trees, overlaid" for k in range(2, ALONE + 1))]
-        for k in range(1, len(result.members) + 1):
-            trees = count(k, "tree")
-            captions.append(f"{trees} combined, out of bag" if unseen else f"{trees} combined")
-        return chart.panel(
-            by("step", captions), chart.inside(self.reference(), el("g", *singles, opacity=0.7), together)
-        )
+        captions = [say("One tree alone")]
+        captions += [
+            say_counted("{n} single tree, overlaid", "{n} single trees, overlaid", k)
+            for k in range(2, SINGLE_TREES + 1)
+        ]
+        sizes = range(1, len(result.members) + 1)
+        if self.is_curve or result.boosted:
+            frames = result.so_far(self.probe)
+            captions += [say_counted("{n} tree combined", "{n} trees combined", k) for k in sizes]
+        else:
+            frames = result.out_of_bag(self.rows)
+            captions += [
+                say_counted("{n} tree combined, out of bag", "{n} trees combined, out of bag", k)
+                for k in sizes
+            ]
+        together = during(SINGLE_TREES, None, self._predicted(chart, frames, SINGLE_TREES))
+        marks = chart.inside(self._truth(), el("g", *singles, opacity=0.7), together)
+        return chart.panel(by("step", captions), marks)
 
 
-def errors(result: Trees, alone: Trees) -> Markup:
-    table, single = result.errors, alone.single_tree_rmse()
-    top = 1.4 * float(np.fmax(single, table.max().max())) or 1
-    chart = Chart((0, max(len(table), 2)), (0, top), "trees", "RMSE", counts=True)
-    curves, keys, left = [], [], chart.x.end - 170
-    for k, name in enumerate(table):
-        (words, look, key), error = ERRORS[name], table[name].dropna()
-        curves.append(el(f"path.line.{look}", d=chart.line(error.index, error)))
-        reading = by(
-            "step", [""] * ALONE + ["" if np.isnan(value) else f" {num(value)}" for value in table[name]]
-        )
-        colour = look.partition(".")[0]
-        keys.append(el(f"text.small.halo.{colour}", f"{key} {words}", reading, x=left, y=32 + 12 * k))
-    unit = chart.x(1) - chart.x(0)
-    reach = during(ALONE, None, stride(unit, ALONE - 1), 0)
-    marks = [chart.inside(*curves, until=reach), *keys]
+def errors_panel(result: Trees) -> Markup:
+    table, single = result.errors, result.single_trees.rmse
+    highest = float(np.fmax(single, table.max().max()))
+    top = 1.4 * highest if highest > 0 else 1  # with room for the key
+    chart = Chart((0, max(len(table), 2)), (0, top), say("trees"), say("RMSE"), counts=True)
+    lines, keys, left = [], [], chart.x.end - 170
+    for k, column in enumerate(table):
+        curve, known = CURVES[column], table[column].dropna()
+        lines.append(el(f"path.line.{curve.look}", d=chart.line(known.index, known)))
+        readings = ["" if np.isnan(error) else f" {num(error)}" for error in table[column]]
+        reading = by("step", [""] * SINGLE_TREES + readings)
+        name = f"{curve.symbol} {say(curve.name)}"
+        keys.append(el(f"text.small.halo.{curve.colour}", name, reading, x=left, y=32 + 12 * k))
+    reach = during(SINGLE_TREES, None, stride(chart.x(1) - chart.x(0), SINGLE_TREES - 1), 0)
+    marks = [chart.inside(*lines, until=reach), *keys]
     if not np.isnan(single):
-        words = f"- - one tree, on unseen rows {num(single, 3)}"
+        words = "- - " + say("one tree, on unseen rows {rmse}", rmse=num(single, 3))
         marks = [chart.level(single), *marks, label(words, left, 20, "small.halo.baseline", "start")]
-    return chart.panel("Error as trees are added", *marks)
+    return chart.panel(say("Error as trees are added"), *marks)

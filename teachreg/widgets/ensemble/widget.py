@@ -1,27 +1,38 @@
 """Ensemble: first how much one tree changes with its sample, then many trees combined."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
 from ...data import checks
 from ...data.options import Inputs, made_from
-from ...language.numbers import count
-from ...models.ensembles import METHODS, BoostingOptions, ForestOptions, Trees, fit_ensemble
+from ...language.messages import clauses, say, say_counted
+from ...models.ensembles import (
+    METHODS,
+    SINGLE_TREES,
+    BoostingOptions,
+    ForestOptions,
+    MethodOption,
+    Trees,
+    fit_bagging,
+    fit_boosting,
+    fit_forest,
+)
 from ...models.tree_inputs import tree_design
 from ...player.widget import View, Widget
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by
 from ..words import note
-from .narration import sentences
-from .panels import ALONE, DRAWN, errors
-from .panels import View as Pictures
+from .narration import narrate
+from .panels import DRAWN, Predictions, errors_panel
 
 MAX_TREES = 500
+BOOSTING_TEST = 0.25  # the share of the rows that boosting holds out
+SLOW, FAST = 2000, 350  # milliseconds a step, in play
+SLOW_TREES = 4  # the ensemble's first trees play slowly too
 
 
 @dataclass(frozen=True, eq=False)
 class Method(Inputs):
-    method: Literal["bagging", "random_forest", "boosting"] = "random_forest"
+    method: MethodOption = "random_forest"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,31 +51,31 @@ class Ensemble(Widget[EnsembleView, Trees]):
         self._design = tree_design(options)
         super().__init__(options)
 
-    def compute(self, o: EnsembleView) -> Trees:
-        checks.whole("trees", o.trees, 1, MAX_TREES)
-        boosting = checks.one_of("method", o.method, METHODS) == "boosting"
-        maxdepth = (4 if boosting else 30) if o.maxdepth is None else o.maxdepth
-        test = 0.25 if boosting and o.test is None else o.test
-        if o.mtry is not None:  # it waits for the forest, but is checked at once
-            checks.whole("mtry", o.mtry, 1, len(self._design.features))
-        mtry = o.mtry if o.method == "random_forest" else None
-        return fit_ensemble(self._design, o.method, o.trees, o.seed, o.minsplit, maxdepth, test, mtry, o.rate)
+    def compute(self, options: EnsembleView) -> Trees:
+        checks.whole("trees", options.trees, 1, MAX_TREES)
+        method = checks.one_of("method", options.method, METHODS)
+        # An option of another method waits for it, but is checked at once.
+        checks.positive("rate", options.rate, 1)
+        if options.mtry is not None:
+            checks.whole("mtry", options.mtry, 1, len(self._design.features))
+        if method == "bagging":
+            return fit_bagging(self._design, options)
+        if method == "random_forest":
+            return fit_forest(self._design, options)
+        test = BOOSTING_TEST if options.test is None else options.test
+        return fit_boosting(self._design, replace(options, test=test))
 
-    def draw(  # type: ignore[override]
-        self, result: Trees, o: EnsembleView, offer: Offer
-    ) -> Scene:
-        # Boosting's small trees are not meant to stand alone, so it is compared with full-grown ones.
-        minsplit, maxdepth = (None, 30) if result.rate else (o.minsplit, result.rules.maxdepth)
-        alone = fit_ensemble(result.train, "bagging", ALONE, o.seed + 1, minsplit, maxdepth, None)
-        view, held = (
-            Pictures(result, alone),
-            f"; {count(result.test.n, 'row')} to test on" if result.test else "",
-        )
+    @staticmethod
+    def draw(result: Trees, options: EnsembleView, offer: Offer) -> Scene:
+        tested = None
+        if result.test is not None:
+            tested = say_counted("{n} row to test on", "{n} rows to test on", result.test.n)
+        predictions = Predictions(result)
         return Scene(
-            title=f"{METHODS[result.method]}: {result.formula}",
-            note=note(result.design, DRAWN) + held,
-            last=ALONE + len(result.members) - 1,
-            narration=by("step", sentences(result, alone)),
-            panels=[view.one_tree(), view.combined(), errors(result, alone)],
-            pace=by("step", [2000, 350], [0, ALONE + 4]),
+            title=say("{method}: {formula}", method=say(METHODS[result.method]), formula=result.formula),
+            note=clauses(note(result.design, DRAWN), tested, result.gaps_note),
+            last=SINGLE_TREES + len(result.members) - 1,
+            narration=by("step", narrate(result)),
+            panels=[predictions.one_tree(), predictions.combined(), errors_panel(result)],
+            pace=by("step", [SLOW, FAST], [0, SINGLE_TREES + SLOW_TREES]),
         )
