@@ -37,3 +37,24 @@ TINY_PROBABILITY = 1e-6
 PROBABILITIES_ADD_UP = 1e-4
 # Nearer to 1 than this, dividing by 1 − h loses digits, so a left-out row gets a fit of its own.
 MOST_LEVERAGE = 0.999
+
+# Two heights of J, or α and its limit, come from different sums, and are the same within this share.
+SAME_IN_DESCENT = 1e-9
+# A curvature this small a share of the steepest is a level floor: R's tolerance for aliasing, squared.
+LEVEL_CURVATURE = 1e-14
+# The minimum takes no part of a direction whose singular value is this small a share of the largest.
+LEVEL_DIRECTION = 1e-8
+# `denoise` is given this share of the baseline's cost: errors are squared in J, so its noise is far smaller.
+EXACT_COST = 2e-4
+# `denoise` is given this many times θ, so that a step which leaves under 10⁻⁹ of θ shows as landing on 0.
+CANCELLED_THETA = 1e4
+# A student's gradient may add up in another order, or in single precision, and still be right to this share.
+SAME_GRADIENT = 1e-6
+# Near the minimum a derivative is all cancellation, so it may also be off by this share of its sums.
+GRADIENT_NOISE = 1e-10
+# Stepwise selection takes no notice of a gain below this share of the score, which is a tie.
+TIED_SCORES = 1e-12
+# Two ways to write one model give SSEs that differ by less than this share.
+SAME_MODEL_SSE = 1e-11
+# An SSE below this share of the SST is an exact fit. AIC takes its logarithm, so it never counts as less.
+LEAST_SSE = 1e-20
