@@ -34,6 +34,13 @@ def data():
     }
 
 
+@cache
+def with_gaps():
+    """The penguins, with a quarter of their values lost."""
+    penguins = tr.datasets.penguins()
+    return penguins.mask(np.random.default_rng(2).random(penguins.shape) < 0.25)
+
+
 def _on_each_frame(case):
     def call(widget, single=False, **options):
         def make():
@@ -81,6 +88,13 @@ WIDGETS = {
     "TreeGrowth-classes": _call("TreeGrowth", "species ~ bill_length_mm + flipper_length_mm", "penguins"),
     "TreeGrowth-categories": _call("TreeGrowth", "body_mass_g ~ species + sex", "penguins"),
     "TreeGrowth-quiz": _call("TreeGrowth", "mpg ~ horsepower + weight", "cars", quiz=True),
+    "TreeGrowth-gaps": lambda: tr.TreeGrowth(
+        "body_mass_g ~ .", with_gaps(), observation=dict.fromkeys(with_gaps()) | {"bill_depth_mm": 15}
+    ),
+    "TreeGrowth-gaps-quiz": lambda: tr.TreeGrowth(
+        "species ~ bill_length_mm + island", with_gaps(), quiz=True
+    ),
+    "TreePruning-gaps": lambda: tr.TreePruning("species ~ bill_length_mm + island", with_gaps()),
     "TreePruning-classes": _call("TreePruning", "origin ~ displacement + weight", "cars"),
     "CrossValidation-classes": _call("CrossValidation", "species ~ .", "penguins", folds=5),
     "CrossValidation-time": _call("CrossValidation", "mpg ~ weight", "cars", order="time"),

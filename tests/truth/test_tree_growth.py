@@ -10,16 +10,18 @@ import pandas as pd
 import pytest
 
 import teachreg as tr
+from teachreg.models.tree_search import Stop
 
 from ..screen import Screen, assert_shows, numbers, rounds_to
 
 SIGNS = {"<": operator.lt, "≥": operator.ge, ">=": operator.ge, "≤": operator.le, ">": operator.gt}
 SIZES = ["XS", "S", "M", "L", "XL"]
+SEARCHED = ["no cut", "no gain", "gain ≤ cp"]  # the labels of leaves whose cuts were tried
 
 
 def passes(rows, rule):
     """Which rows pass a rule, read as a student would type it."""
-    name, sign, text = re.fullmatch(r"(\w+) ?(>=|[<≥≤>=]) ?(.*)", rule).groups()
+    name, sign, text = re.fullmatch(r"([\w.]+) ?(>=|[<≥≤>=]) ?(.*)", rule).groups()
     column = rows[name]
     if sign == "=":
         return column.isin(re.split(", ?", text))
@@ -98,6 +100,7 @@ CASES = {
     "categories": (with_categories(8), {"minsplit": 2, "cp": 0.005}),
     "a stump's root": (sample(9), {"maxdepth": 0}),
     "one short of maxdepth": (sample(10), {"maxdepth": 1, "cp": 0.9}),
+    "no gain": (pd.DataFrame({"a": [0.0, 0, 1, 1] * 10, "y": [1.0, -1] * 20}), {}),
     "skipped": (sample(22, classes=3, signal=0), {"cp": 0.03, "minsplit": 6}),
 }
 
@@ -158,8 +161,9 @@ def test_a_split_is_the_allowed_cut_that_lowers_the_deviance_most(name):
             assert ("Alone it would not pay" in said) == weak
 
 
-def reason_to_stop(number, rows, features, rules, root):
+def reason_to_stop(number, rows, features, tree, root):
     """The label under a leaf, words of its sentence, and that sentence's numbers."""
+    rules = tree.rules
     least, yes = best_cut(rows, features, rules.minbucket)
     if rows.y.nunique() == 1:
         return "pure", "rows have the same", []
@@ -167,12 +171,18 @@ def reason_to_stop(number, rows, features, rules, root):
         return f"n < {rules.minsplit}", "needs minsplit", [len(rows), rules.minsplit]
     if number >= 2**rules.maxdepth:
         return "maxdepth", "which is maxdepth", [int(np.log2(number))]
+    price = rules.cp * root
+    if risk(rows.y) <= price:
+        return "cannot pay", "no split could pay", [price, rules.cp, root, risk(rows.y)]
+    if tree.stop(number) == Stop.CP:
+        return "skipped", "rpart tries none here", [price, rules.cp, root]
     if least is None:
-        return "no cut", "no threshold leaves minbucket", [rules.minbucket]
-    gain, price = risk(rows.y) - after(rows.y, yes, risk), rules.cp * root
-    if gain > price:
-        return "skipped", ", more than the", [gain, price]
-    return "gain ≤ cp", ", no more than the", [gain, price, rules.cp, root]
+        return "no cut", "No threshold leaves minbucket", [rules.minbucket]
+    if least == impurity(rows.y):
+        return "no gain", "No allowed cut gains anything", []
+    gain = risk(rows.y) - after(rows.y, yes, risk)  # the splits below the first can only add to it
+    assert gain * (1 - 1e-9) <= tree.strength(number) <= price
+    return "gain ≤ cp", "so it was cut off", [price, rules.cp, root, tree.strength(number)]
 
 
 def test_every_reason_for_stopping():
@@ -183,9 +193,8 @@ def test_every_reason_for_stopping():
             if 2 * number in nodes:
                 continue
             screen, y = Screen(widget, step), rows.y
-            label, words, values = reason_to_stop(
-                number, rows, features, widget.result.rules, risk(nodes[1].y)
-            )
+            label, words, values = reason_to_stop(number, rows, features, widget.result, risk(nodes[1].y))
+            assert ("No cut was tried in this node." in screen.labels) != (label in SEARCHED)
             assert words in screen.sentence
             assert tree_labels(screen).count(label) == tree_labels(Screen(widget, step - 1)).count(label) + 1
             if y.dtype.kind == "f":
@@ -194,14 +203,17 @@ def test_every_reason_for_stopping():
                 assert f"predicts {y.mode()[0]} " in screen.sentence
                 assert_shows(screen.sentence, number, len(y) - risk(y), len(y), *values)
             seen.add("n <" if label.startswith("n <") else label)
-    assert seen == {"pure", "n <", "maxdepth", "no cut", "skipped", "gain ≤ cp"}
+    assert seen == {"pure", "n <", "maxdepth", "cannot pay", "skipped", *SEARCHED}
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_each_features_best_cut_and_every_reading(name):
     widget, _, features = case(name)
-    for step, _, rows in visits(name)[:3]:
+    for step, number, rows in visits(name)[:3]:
         labels = Screen(widget, step).labels
+        if widget.result.stop(number) not in (Stop.NONE, Stop.NO_GAIN, Stop.PRUNED):
+            assert reading(Screen(widget, step)) == "No cut was tried in this node"
+            continue
         assert_shows(next(text for text in labels if text.startswith("Top line")), impurity(rows.y))
         for j, feature in enumerate(features):
             least = best_cut(rows, [feature], widget.result.rules.minbucket)[0]
@@ -252,7 +264,7 @@ def test_a_skewed_targets_small_means_do_not_read_zero():
     data = pd.DataFrame({"x": np.arange(60), "y": np.repeat([0.003, 0.04, 5000], 20)})
     widget = tr.TreeGrowth("y ~ x", data, cp=0)
     said = " ".join(Screen(widget, step).sentence for step in range(widget.n_steps))
-    assert "predicts 0.003:" in said and "predicts 0.04:" in said
+    assert "predicts 0.003. " in said and "predicts 0.04. " in said
 
 
 # Thresholds

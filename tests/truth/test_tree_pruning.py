@@ -148,6 +148,12 @@ def test_the_nodes_that_fold_no_longer_pay_unless_the_sentence_says_otherwise():
     assert seen == {True, False}
 
 
+def test_the_widget_keeps_rows_with_gaps_as_its_function_does(penguins):
+    widget = tr.TreePruning("species ~ .", penguins)
+    assert widget.result.n == len(penguins) > len(penguins.dropna())
+    assert widget.result.cp_table.equals(tr.decision_tree("species ~ .", penguins, folds=10).cp_table)
+
+
 def test_a_constant_target_has_no_error_to_compare_with():
     widget = tr.TreePruning("y ~ .", sample(0).assign(y=2.5))
     assert "nothing to prune" in Screen(widget, 0).sentence

@@ -1,166 +1,206 @@
-"""What TreeGrowth says at each step: why a node splits or stops, and where an observation goes."""
+"""What TreeGrowth says at each step: why a node splits or stops, and how its rows with gaps are sent."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator
 
-import numpy as np
-
-from ...language.numbers import count, num
-from ...language.width import brief
+from ...language.messages import n_rows, say, say_counted, sentences
+from ...language.numbers import num
+from ...language.width import brief, shortened
+from ...models.thresholds import EVERY_DIGIT
+from ...models.tree_conditions import leading_to
+from ...models.tree_search import Node, Split, Tried
 from ...scene.markup import Markup, by
-from .panels import ROUNDING
-from .steps import Growth, Visit
+from ..trees.conditions import comparison, rule
+from ..trees.diagram import Diagram
+from .steps import Steps, Visit
+from .stops import reason
 
 
-def apart(a: float, b: float, digits: int) -> tuple[str, str]:
+def apart(a: float, b: float, digits: int = 4) -> tuple[str, str]:
     """Two numbers, with the digits that it takes to see that they differ."""
-    digits = next((more for more in range(digits, 17) if num(a, more) != num(b, more)), digits)
+    digits = next((more for more in range(digits, EVERY_DIGIT) if num(a, more) != num(b, more)), digits)
     return num(a, digits), num(b, digits)
 
 
-class Narration:
-    def __init__(self, growth: Growth) -> None:
-        self.growth, self.diagram, self.nodes = growth, growth.diagram, growth.diagram.nodes
-        self.rules, self.classes = growth.result.rules, growth.result.design.classes
-        self.price = self.rules.cp * self.nodes[1].deviance  # of one split
-        self.stops = {number: self._stop(number) for number in growth.leaves}
+def cut_text(tried: Tried, k: int) -> str:
+    """One of the cuts on offer, as "weight < 2764.5"."""
+    sign, value = comparison(tried.condition(k))
+    if tried.feature.levels:
+        value = shortened(value, 100)
+    return f"{shortened(tried.feature.name, 110)} {sign} {value}"
 
-    @cached_property
+
+class Narration:
+    def __init__(self, steps: Steps, diagram: Diagram) -> None:
+        self.steps, self.search, self.diagram = steps, steps.search, diagram
+        self.result, self.classes = diagram.result, diagram.design.classes
+        self.reasons = {leaf.number: reason(self.result, self.search, leaf) for leaf in self.search.leaves}
+
     def sentences(self) -> list[str]:
-        return [self._start(), *map(self._visit, self.growth.visits[1:-1]), self._end()]
+        return [self._start(), *map(self._visit, self.steps.visits[1:-1]), self._end()]
+
+    def readings(self, visit: Visit, j: int) -> Markup:
+        """What each cut on a feature leaves."""
+        node, tried = visit.node, visit.node.tried[j]
+        if not node.searched:
+            return say("No cut was tried in this node")
+        if not tried:
+            return say("This node allows no cut on this feature")
+        cuts = [cut_text(tried, k) for k in range(len(tried))]
+        if visit.asking:
+            return by("cut", cuts)
+        scored = list(zip(cuts, map(num, tried.after.tolist()), strict=True))
+        if (
+            tried.gaps
+        ):  # the rows with gaps are on neither side, so this is not what the two sides would leave
+            text, before = say("{cut}: {before} − gain {gain} = {after}"), num(node.deviance)
+            return by(
+                "cut",
+                (
+                    text.format(cut=cut, before=before, gain=num(gain), after=after)
+                    for (cut, after), gain in zip(scored, tried.gain.tolist(), strict=True)
+                ),
+            )
+        if self.classes:
+            return by("cut", (say("{cut}: impurity {after}", cut=cut, after=after) for cut, after in scored))
+        return by("cut", (say("{cut}: deviance {after}", cut=cut, after=after) for cut, after in scored))
 
     def _start(self) -> str:
-        root, value = self.nodes[1], brief(self.diagram.value(1))
+        root, value = self.search.nodes[1], brief(self.diagram.value(1))
         if self.classes:
-            return (
-                f"The root holds all {count(root.n, 'row')} and predicts its commonest class, {value}, "
-                f"and gets {root.deviance:,.0f} wrong."
+            return say(
+                "The root holds all {rows} and predicts its commonest class, {value}, "
+                "and gets {wrong:,.0f} wrong.",
+                rows=n_rows(root.n),
+                value=value,
+                wrong=root.risk,
             )
-        return (
-            f"The root holds all {count(root.n, 'row')} and predicts their mean, {value}; "
-            f"the squared errors add up to a deviance of {num(root.deviance)}."
+        return say(
+            "The root holds all {rows} and predicts their mean, {value}; "
+            "the squared errors add up to a deviance of {deviance}.",
+            rows=n_rows(root.n),
+            value=value,
+            deviance=num(root.deviance),
         )
 
     def _end(self) -> str:
-        root, leaves = self.nodes[1], self.growth.leaves
-        left = sum(self.nodes[number].deviance for number in leaves)
-        if len(leaves) == 1:
-            return "The tree is finished: its 1 leaf is the root itself."
+        search, root, leaves = self.search, self.search.nodes[1], len(self.search.leaves)
+        if leaves == 1:
+            return say("The tree is finished: its 1 leaf is the root itself.")
         if self.classes:
-            return (
-                f"The tree is finished: its {len(leaves)} leaves get {left:,.0f} of the {root.n:,} rows "
-                f"wrong, where the root alone got {root.deviance:,.0f}."
+            finished = say(
+                "The tree is finished: its {leaves} leaves get {wrong:,.0f} of the {rows:,} rows wrong, "
+                "where the root alone got {root:,.0f}.",
+                leaves=leaves,
+                wrong=search.risk,
+                rows=root.n,
+                root=root.risk,
             )
-        after, before = apart(left, root.deviance, 4)
-        return (
-            f"The tree is finished: its {len(leaves)} leaves have a deviance of {after}, "
-            f"out of the root's {before}."
+        else:
+            after, before = apart(search.risk, root.risk)
+            finished = say(
+                "The tree is finished: its {leaves} leaves have a deviance of {after}, "
+                "out of the root's {before}.",
+                leaves=leaves,
+                after=after,
+                before=before,
+            )
+        if not search.staying:
+            return finished
+        uncounted = say_counted(
+            "{n} row with a gap reaches no leaf, so only the root's number counts it.",
+            "{n} rows with gaps reach no leaf, so only the root's number counts them.",
+            search.staying,
         )
+        return sentences(finished, uncounted)
 
     def _visit(self, visit: Visit) -> str:
+        node = visit.node
         if visit.asking:
-            return (
-                f"Node {visit.number} holds {count(visit.scan.n, 'row')}, with {self.growth.views.measure} "
-                f"{num(visit.scan.before)}, and is about to split."
-            )
-        return self._leaf(visit) if visit.winner is None else self._split(visit, visit.winner)
+            return self._about_to_split(node)
+        if not node.split:
+            return sentences(self._leaf(node), self.reasons[node.number].sentence)
+        weak = say("Alone it would not pay for itself; the splits below it do.")
+        return sentences(
+            self._split(node, node.split), None if node.split.pays_alone else weak, *_gaps(node, node.split)
+        )
 
-    def _split(self, visit: Visit, winner: int) -> str:
-        number, places = visit.number, self.growth.result.places
-        # The question is put as the panels put it, whichever side its "yes" is drawn on.
-        yes, no = (
-            self.nodes[child] for child in sorted((2 * number, 2 * number + 1), key=places.__getitem__)
-        )
-        left = yes.deviance + no.deviance
-        before, after = apart(
-            visit.scan.before, visit.scan.cuts[winner].after.min() if self.classes else left, 4
-        )
-        said = (
-            f"Node {number} splits on {self.diagram.rule(yes.Index)} (yes for {count(yes.n, 'row')}, no for "
-            f"{no.n:,}), the allowed cut that lowers the {self.growth.views.measure} most: "
-            f"from {before} to {after}."
-        )
-        if self.nodes[number].deviance - left <= self.price:
-            return f"{said} Alone it would not pay for itself; the splits below it do."
-        return said
-
-    def _leaf(self, visit: Visit) -> str:
-        node, value = self.nodes[visit.number], brief(self.diagram.value(visit.number))
-        reason = self.stops[visit.number][1]
+    def _about_to_split(self, node: Node) -> str:
+        blanks = {"node": node.number, "rows": n_rows(node.n), "before": num(node.deviance)}
         if self.classes:
-            return (
-                f"Node {visit.number} stays a leaf that predicts {value} "
-                f"(right for {node.n - node.deviance:,.0f} of {node.n:,}): {reason}."
-            )
-        return f"Node {visit.number} stays a leaf that predicts {value}: {reason}."
+            return say("Node {node} holds {rows}, with impurity {before}, and is about to split.", **blanks)
+        return say("Node {node} holds {rows}, with deviance {before}, and is about to split.", **blanks)
 
-    def _stop(self, number: int) -> tuple[str, str]:
-        """Why a leaf is not split: in a word or two, and in full."""
-        rules, node = self.rules, self.growth.scans[number]
-        if self.nodes[number].deviance == 0:
-            if self.classes:
-                return "pure", "all of its rows have the same class"
-            return "pure", "all of its rows have the same value"
-        if node.n < rules.minsplit:
-            return (
-                f"n < {rules.minsplit}",
-                f"it has {count(node.n, 'row')}, and a split needs minsplit = {rules.minsplit}",
-            )
-        if number.bit_length() > rules.maxdepth:
-            return "maxdepth", f"it lies {count(rules.maxdepth, 'split')} deep, which is maxdepth"
-        if not any(len(cuts.at) for cuts in node.cuts):
-            return "no cut", f"no threshold leaves minbucket = {count(rules.minbucket, 'row')} on each side"
-        return self._not_worth_it(number)
-
-    def _not_worth_it(self, number: int) -> tuple[str, str]:
-        gain = self._best_gain(number)
-        skipped = gain > self.price * (1 + ROUNDING)
-        gained, price = apart(gain, self.price, 3) if skipped else (num(gain, 3), num(self.price, 3))
+    def _leaf(self, node: Node) -> str:
+        value = brief(self.diagram.value(node.number))
         if self.classes:
-            would = f"its best cut would correct {count(round(gain), 'row')}"
-        else:
-            would = f"its best cut would remove {gained} of deviance"
-        if skipped:
-            return "skipped", (
-                f"{would}, more than the {price} that a split costs, but rpart skips it, "
-                "as the splits above it have left this branch too little to pay with"
+            return say(
+                "Node {node} stays a leaf that predicts {value} (right for {right:,.0f} of {rows:,}).",
+                node=node.number,
+                value=value,
+                right=node.n - node.risk,
+                rows=node.n,
             )
-        return "gain ≤ cp", (
-            f"{would}, no more than the {price} that a split costs "
-            f"(cp = {num(self.rules.cp)} × the root's {num(self.nodes[1].deviance)})"
+        return say("Node {node} stays a leaf that predicts {value}.", node=node.number, value=value)
+
+    def _split(self, node: Node, split: Split) -> str:
+        """The question is put as the panels put it, whichever side its "yes" is drawn on."""
+        tried = node.tried[split.feature]
+        blanks = {
+            "node": node.number,
+            "rule": rule(leading_to(self.result, split.yes)),
+            "yes": n_rows(split.answered.yes),
+            "no": split.answered.no,
+        }
+        if node.has_gaps:  # then the cut that gains most need not be the one whose children have the least
+            return say(
+                "Node {node} splits on {rule} (yes for {yes}, no for {no:,}), the allowed cut with the "
+                "largest gain on the rows that have its feature: {gain}.",
+                gain=num(tried.best_gain),
+                **blanks,
+            )
+        before, after = apart(node.deviance, tried.after[tried.best] if self.classes else split.risk)
+        blanks |= {"before": before, "after": after}
+        if self.classes:
+            return say(
+                "Node {node} splits on {rule} (yes for {yes}, no for {no:,}), the allowed cut that lowers "
+                "the impurity most: from {before} to {after}.",
+                **blanks,
+            )
+        return say(
+            "Node {node} splits on {rule} (yes for {yes}, no for {no:,}), the allowed cut that lowers "
+            "the deviance most: from {before} to {after}.",
+            **blanks,
         )
 
-    def _best_gain(self, number: int) -> float:
-        """What a leaf's best cut would remove: deviance, or misclassified rows."""
-        node = self.growth.scans[number]
-        least = min(cuts.after.min(initial=np.inf) for cuts in node.cuts)
-        if node.before - least <= ROUNDING * node.before:
-            return 0
-        if not self.classes:
-            return node.before - least
-        tied = least + ROUNDING * node.before  # a tie goes to the first feature
-        cuts = next(cuts for cuts in node.cuts if cuts.after.min(initial=np.inf) <= tied)
-        sizes = np.array([cuts.n_below[cuts.best], node.n - cuts.n_below[cuts.best]])
-        wrong = node.n - sizes @ cuts.means[:, cuts.best].max(axis=1)
-        return round(self.nodes[number].deviance - wrong)
 
-    def journey(self, path: Sequence[int], values: Sequence[float]) -> Markup:
-        """Where an observation with these values goes. A quiz tells only of the splits shown so far."""
-        rules = [self.diagram.rule(number, values) for number in path[1:]]
-
-        def route(depth: int) -> str:
-            return "; ".join(rules[:depth]) if depth <= 4 else "… " + "; ".join(rules[depth - 4 : depth])
-
-        leaf, turn = path[-1], self.growth.turn
-        arrived = (
-            f"Your observation is predicted as {brief(self.diagram.value(leaf))}, in leaf {leaf}: "
-            f"{route(len(rules)) or 'no question'}."
+def _gaps(node: Node, split: Split) -> Iterator[str]:
+    """How the rows that lack the split's feature were sent."""
+    tried = node.tried[split.feature]
+    if tried.gaps:
+        name = brief(tried.feature.name)
+        yield say_counted("{n} row lacks {feature}.", "{n} rows lack {feature}.", tried.gaps, feature=name)
+    for sent in split.by_surrogates[:1]:
+        assert sent.surrogate
+        yield say_counted(
+            "The surrogate {rule} sends {n} row (yes for {yes:,}, no for {no:,}).",
+            "The surrogate {rule} sends {n} rows (yes for {yes:,}, no for {no:,}).",
+            sent.n,
+            rule=rule(sent.surrogate),
+            yes=sent.yes,
+            no=sent.no,
         )
-        if not self.growth.asked:
-            return arrived
-        on_its_way = [
-            f"Your observation has reached node {number} so far: {route(depth)}."
-            for depth, number in enumerate(path[1:], 1)
-        ]
-        told = ["Your observation starts at the root.", *on_its_way, arrived]
-        return by("step", told, [0, *(turn[number] for number in path)])
+    if others := sum(sent.n for sent in split.by_surrogates[1:]):
+        yield say_counted("Another surrogate sends {n} row.", "Later surrogates send {n} rows.", others)
+    if split.by_majority.n:
+        yield say_counted(
+            "With no surrogate to ask, {n} row follows the majority to node {child}.",
+            "With no surrogate to ask, {n} rows follow the majority to node {child}.",
+            split.by_majority.n,
+            child=split.yes if split.by_majority.yes else split.no,
+        )
+    if split.staying:
+        yield say_counted(
+            "With no surrogate to ask and no majority, {n} row stays in this node.",
+            "With no surrogate to ask and no majority, {n} rows stay in this node.",
+            split.staying,
+        )

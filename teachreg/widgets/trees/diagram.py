@@ -1,44 +1,50 @@
 """A tree drawn as boxes and branches, shared by TreeGrowth and TreePruning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ...algorithms.tree import Rules
 from ...data.checks import at_most
 from ...data.design import Design
-from ...language.messages import message
-from ...language.numbers import count, num, to_scale
-from ...language.width import brief, width_of
+from ...language.messages import commas, message, n_rows, say
+from ...language.numbers import num, to_scale
+from ...language.width import width_of
+from ...models.folds import FoldsOption
 from ...models.tree import DecisionTree, fit_tree
+from ...models.tree_conditions import leading_to
+from ...models.tree_inputs import GrowthRules
 from ...scene.controls import menu
 from ...scene.layout import panel, scroller
 from ...scene.lettering import label, tag
 from ...scene.markup import Markup, by, el
-from ..growth.panels import is_ranked
+from .conditions import comparison
 
 MAX_NODES = 601
-ZOOM = menu("Zoom", "zoom", ["Readable", "Whole tree", "150%", "200%"])
+TOO_MANY_NODES = message(
+    "{count:,} nodes or more is over the limit of {limit:,}. "
+    "Raise cp, lower maxdepth, or use decision_tree()."
+)
+MANY_ROWS, TOP = 20_000, 9  # with so many rows, this many levels are enough to refuse a tree, and far quicker
 
 
-def drawable_tree(design: Design, rules: Rules, folds: Any = None, seed: int = 0) -> DecisionTree:
+def zoom_menu() -> Markup:
+    return menu(say("Zoom"), "zoom", [say("Readable"), say("Whole tree"), "150%", "200%"])
+
+
+def drawable_tree(
+    design: Design, options: GrowthRules, folds: FoldsOption | None = None, seed: int = 0
+) -> DecisionTree:
     """Fit a tree, refusing one with too many nodes to draw."""
+    rules = options.rules()
     trials = [rules]
-    if design.n > 20_000 and rules.cp < 2 / MAX_NODES and rules.maxdepth > 9:
-        trials.insert(0, replace(rules, maxdepth=9))  # its top is enough to refuse it, and far quicker
+    if design.n > MANY_ROWS and rules.cp < 2 / MAX_NODES and rules.maxdepth > TOP:
+        trials.insert(0, replace(rules, maxdepth=TOP))
     for trial in trials:
         tree = fit_tree(design, trial)
-        at_most(
-            len(tree.places),
-            MAX_NODES,
-            message(
-                "There are {count:,} nodes or more, which is over the limit of {limit:,}. "
-                "Raise cp, lower maxdepth, or use decision_tree()."
-            ),
-        )
+        at_most(len(tree.places), MAX_NODES, TOO_MANY_NODES)
     return tree if folds is None else fit_tree(design, rules, folds, seed)
 
 
@@ -70,7 +76,6 @@ class Diagram:
     def __init__(self, result: DecisionTree, width: int = 900) -> None:
         self.result, self.design, self.panel_width = result, result.design, width
         self.nodes: dict[int, Any] = {node.Index: node for node in result.nodes.itertuples()}
-        self.features = self.design.features
         self.spread = float(self.design.target.x.std()) or abs(self.design.target.x[0])
         column = columns_of(list(self.nodes))
         across = max(column.values()) + 1
@@ -103,81 +108,57 @@ class Diagram:
 
     def _facts(self, number: int) -> list[str]:
         node = self.nodes[number]
-        return [
-            f"n {node.n:,}",
-            f"{node.deviance:,.0f} wrong" if self.design.classes else f"dev {num(node.deviance, 3)}",
-        ]
-
-    def condition(self, number: int, observation: Sequence[float] = ()) -> tuple[str, str]:
-        """The feature and the test that lead to a node, as ("weight", "≥ 2764.5").
-
-        The text is also true of an `observation` that passes the test, given as each feature's value.
-        """
-        result, parent = self.result, self.result.places[number // 2]
-        j, above = result.tree.feature[parent], result.places[number] > result.tree.child[parent]
-        feature = self.features[j]
-        if is_ranked(feature):
-            last_below = feature.labels[int(result.tree.threshold[parent])]
-            return feature.name, f"> {last_below}" if above else f"≤ {last_below}"
-        if feature.levels:
-            return feature.name, "= " + ", ".join(feature.labels[k] for k in result.levels_in(number, j))
-        threshold = result.threshold(number // 2)
-        text = (threshold.beside(observation[j]) if observation else threshold).shown(feature)
-        return feature.name, f"≥ {text}" if above else f"< {text}"
-
-    def rule(self, number: int, observation: Sequence[float] = ()) -> str:
-        return " ".join(map(brief, self.condition(number, observation)))
+        rows = f"n {node.n:,}"
+        if self.design.classes:
+            return [rows, say("{wrong:,.0f} wrong", wrong=node.deviance)]
+        return [rows, say("dev {deviance}", deviance=num(node.deviance, 3))]
 
     def _room(self, number: int) -> float:
         """The width that a label centred on this node can take without meeting its neighbours'."""
         level = [x for other, x in self.x.items() if other != number and self.y[other] == self.y[number]]
-        return (
-            min(
-                [
-                    2 * self.x[number],
-                    2 * (self.width - self.x[number]),
-                    260,
-                    *(abs(x - self.x[number]) for x in level),
-                ]
-            )
-            - 5
-        )
+        x = self.x[number]
+        return min(2 * x, 2 * (self.width - x), 260, *(abs(other - x) for other in level)) - 5
 
     def card(self, number: int) -> Markup:
-        (w, h), node, classes = self.box, self.nodes[number], self.design.classes
+        w, h = self.box
         facts = [" · ".join(self._facts(number))] if self.wide else self._facts(number)
-        name, shares = str(number) if number < 10_000 else f"…{number % 100:02}", self._shares(number)
-        if classes:  # a bar of the classes' shares
-            edges = -w / 2 + 2 + (w - 4) * np.cumsum([0, *shares])
-            tint = [
-                el(f"rect.fill.c{k % 8}", x=edges[k], y=h - 4, width=edges[k + 1] - edges[k], height=3.5)
-                for k in np.flatnonzero(shares)
-            ]
-            about = ", ".join(
-                f"{share * node.n:,.0f} {kind}" for kind, share in zip(classes, shares, strict=True) if share
-            )
-        else:
-            tint = [
-                el(
-                    "rect.fill.model",
-                    x=-w / 2,
-                    width=w,
-                    height=h,
-                    rx=5,
-                    opacity=round(0.45 * self.warmth(number), 2),
-                )
-            ]
-            about = f"mean {num(node.value, 7)}, deviance {num(node.deviance, 7)}"
+        name = str(number) if number < 10_000 else f"…{number % 100:02}"
         return el(
             "g",
-            el("title", f"Node {number}: {node.rule}; {count(node.n, 'row')}, {about}"),
+            el("title", self._tooltip(number)),
             el("rect.card", x=-w / 2, width=w, height=h, rx=5),
-            *tint,
+            *self._tint(number),
             label(name, -w / 2 + 4, 13, "small", "start"),
             label(self.value(number), w / 2 - 4, 13.5, "strong", "end", w - 9 - width_of(name, 10.5)),
             *(label(fact, 0, 26 + 11.5 * k, "small", room=w - 2) for k, fact in enumerate(facts)),
             transform=self.place(number),
             data_link=f"node{number}",
+        )
+
+    def _tint(self, number: int) -> list[Markup]:
+        """A wash as deep as the mean is high, or a bar of the classes' shares."""
+        (w, h), shares = self.box, self._shares(number)
+        if not self.design.classes:
+            opacity = round(0.45 * self.warmth(number), 2)
+            return [el("rect.fill.model", x=-w / 2, width=w, height=h, rx=5, opacity=opacity)]
+        edges = -w / 2 + 2 + (w - 4) * np.cumsum([0, *shares])
+        return [
+            el(f"rect.fill.c{k % 8}", x=edges[k], y=h - 4, width=edges[k + 1] - edges[k], height=3.5)
+            for k in np.flatnonzero(shares)
+        ]
+
+    def _tooltip(self, number: int) -> str:
+        node = self.nodes[number]
+        blanks = {"node": number, "rule": node.rule if number > 1 else say("root"), "rows": n_rows(node.n)}
+        if self.design.classes:
+            shares = zip(self.design.classes, self._shares(number), strict=True)
+            counts = commas(f"{share * node.n:,.0f} {kind}" for kind, share in shares if share)
+            return say("Node {node}: {rule}; {rows}, {counts}", counts=counts, **blanks)
+        return say(
+            "Node {node}: {rule}; {rows}, mean {mean}, deviance {deviance}",
+            mean=num(node.value, 7),
+            deviance=num(node.deviance, 7),
+            **blanks,
         )
 
     def warmth(self, number: int) -> float:
@@ -202,20 +183,17 @@ class Diagram:
 
     def fork(self, number: int) -> Markup:
         """The question that a node asks, and the branch for each answer."""
-        children = (2 * number, 2 * number + 1)
-        name, tests = self.condition(children[0])[0], {child: self.condition(child)[1] for child in children}
-        for child in children:  # a list of categories that has no room is told by its opposite
-            own, other = tests[child], tests[child ^ 1]
-            if other[0] == "=" and len(other) < len(own) and width_of(own, 10.5) > self._room(child):
-                tests[child] = "≠" + other[1:]
-        answers = [tag(tests[c], self.x[c], self.y[c] - 7, "small", self._room(c)) for c in children]
-        return el(
-            "g",
-            self.below(
-                number, name, "strong" if width_of(name, 12.9) < self._room(number) else "small.strong"
-            ),
-            *answers,
-        )
+        conditions = {child: leading_to(self.result, child) for child in (2 * number, 2 * number + 1)}
+        answers = []
+        for child, sibling in zip(conditions, reversed(conditions), strict=True):
+            (sign, own), (_, other) = comparison(conditions[child]), comparison(conditions[sibling])
+            text, room = f"{sign} {own}", self._room(child)
+            if sign == "=" and len(other) < len(own) and width_of(text, 10.5) > room:
+                text = f"≠ {other}"  # a list of categories that has no room is told by its opposite
+            answers.append(tag(text, self.x[child], self.y[child] - 7, "small", room))
+        name = conditions[2 * number].feature.name
+        look = "strong" if width_of(name, 12.9) < self._room(number) else "small.strong"
+        return el("g", self.below(number, name, look), *answers)
 
     def skeleton(self) -> Markup:
         """Faint places for the nodes that are still to come."""
@@ -255,8 +233,8 @@ class Diagram:
         boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
         fitting = 535 * self.width / self.height  # the width at which it is as tall as its box can be
         whole = f"max-width: {min(self.width * 1.3, fitting):.0f}px"
-        readable = f"min-width: {self.width * 0.86:.0f}px; max-width: {min(self.width * 1.08, fitting):.0f}px"
+        readable = f"min-width: {self.width * 0.86:.0f}px;max-width: {min(self.width * 1.08, fitting):.0f}px"
         sizes = [readable, whole, *(f"width: {self.width * k:.0f}px" for k in (1.5, 2))]
         marks = [behind, *lines, under, self.card(1), *boxes, over]
         picture = el("svg", *marks, viewBox=f"0 0 {self.width} {self.height}", style=by("zoom", sizes))
-        return panel(caption, self.panel_width, scroller("The tree", picture))
+        return panel(caption, self.panel_width, scroller(say("The tree"), picture))

@@ -1,0 +1,172 @@
+"""The user's own row in TreeGrowth: the form that asks for it, and the words for its path."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...data.design import Design
+from ...errors import InputError, InputTypeError
+from ...language.messages import clauses, say, series
+from ...language.width import brief, shortened
+from ...models.tree import DecisionTree
+from ...models.tree_paths import Turn, follow
+from ...scene.controls import asks, button
+from ...scene.markup import Markup, by, el
+from ..trees.conditions import rule
+from ..trees.diagram import Diagram
+from .steps import Steps
+
+Row = Mapping[str, Any] | pd.Series
+TOLD = 4  # the last turns of a path that its caption has room for
+
+
+@dataclass(frozen=True)
+class Observation:
+    fields: list[str]  # the columns that the form asks for
+    values: dict[str, Any] | None = None  # None until the user gives a row
+    turns: Sequence[Turn] = ()
+
+    @property
+    def path(self) -> list[int]:
+        if self.values is None:
+            return []
+        return [1, *(turn.reached for turn in self.turns if turn.reached != turn.number)]
+
+
+def observed(result: DecisionTree, row: Row | None, quiz: bool) -> Observation:
+    """A quiz asks for every column, so as not to tell which matter. So does a row that needs surrogates."""
+    design = result.design
+    every = _columns(design, {feature.name for feature in design.features})
+    needed = _columns(design, set(result.nodes.variable))
+    fields = every if quiz else needed
+    if row is None:
+        return Observation(fields)
+    if not isinstance(row, Mapping | pd.Series):
+        raise InputTypeError(say("observation is a dict or one row of a frame, such as data.iloc[0]."))
+    values = {str(name): value for name, value in row.items()}
+    if not values.keys() >= set(needed):
+        raise InputError(
+            say(
+                "The observation has no value for {columns}, which the tree may ask about. "
+                "Write None for a value that is not known.",
+                columns=series(name for name in fields if name not in values),
+            )
+        )
+
+    def turns_using(columns: Sequence[str]) -> list[Turn]:
+        known = dict.fromkeys(every, np.nan) | {name: values[name] for name in columns if name in values}
+        return follow(result, design.new(pd.DataFrame([known])))
+
+    turns = turns_using(needed)
+    if all(turn.answered for turn in turns):
+        return Observation(fields, values, turns)
+    return Observation(every, values, turns_using(every))
+
+
+def _columns(design: Design, features: Collection[str]) -> list[str]:
+    """The columns of the data that these features are made from."""
+    used = [v for v in design.formula.variables if any(f.name in features for f in design.values[v])]
+    return list(dict.fromkeys(name for variable in used for name in variable.columns))
+
+
+def _example(column: pd.Series) -> Any:
+    """The column's first value."""
+    return next(iter(column.dropna()), None)
+
+
+def typed_value(text: str, column: pd.Series) -> Any:
+    """A field's text as a value of its column. An empty field is a gap."""
+    if not text.strip():
+        return None
+    try:
+        if column.dtype.kind in "Mm":
+            return pd.Timestamp(text) if column.dtype.kind == "M" else pd.Timedelta(text)
+        if column.dtype.kind in "iuf":
+            return float(text.replace("−", "-"))
+    except ValueError:
+        raise InputError(
+            say(
+                "{text!r} is not a value of {column}. Write it like {example}.",
+                text=text,
+                column=column.name,
+                example=_example(column),
+            )
+        ) from None
+    return {str(value).strip(): value for value in column.dropna().unique()}.get(text.strip(), text)
+
+
+def form(observation: Observation, frame: pd.DataFrame) -> Markup:
+    if not observation.fields:
+        return None
+    fields = []
+    for k, name in enumerate(observation.fields):
+        value = _example(frame[name]) if observation.values is None else observation.values.get(name)
+        text = "" if pd.isna(value) else str(value)
+        box = el("input", type="text", name=k, value=text, placeholder=say("not known"))
+        fields.append(el("label.control", el("span.name", shortened(name, 130)), box))
+    send = el("button", say("Show its path"), type="submit")
+    clear = button(say("Clear"), data_ask=asks("observation"))
+    return el(
+        "details",
+        el("summary", say("Enter an observation, or click a point")),
+        el("form", *fields, send, clear, data_ask=asks("observation")),
+    )
+
+
+def journey(observation: Observation, diagram: Diagram, steps: Steps) -> Markup:
+    """Where the observation goes. A quiz tells only of the splits shown so far."""
+    path, told = observation.path, list(map(_turn, observation.turns))
+
+    def route(depth: int) -> str:
+        return clauses(*told[:depth]) if depth <= TOLD else "… " + clauses(*told[depth - TOLD : depth])
+
+    blanks = {"value": brief(diagram.value(path[-1])), "node": path[-1]}
+    if not told:
+        arrived = say("Your observation is predicted as {value}, in leaf {node}: no question.", **blanks)
+    elif steps.search.nodes[path[-1]].split:
+        arrived = say(
+            "Your observation is predicted as {value}, in node {node}: {route}.",
+            route=route(len(told)),
+            **blanks,
+        )
+    else:
+        arrived = say(
+            "Your observation is predicted as {value}, in leaf {node}: {route}.",
+            route=route(len(told)),
+            **blanks,
+        )
+    if not steps.asked:
+        return arrived
+    on_its_way = [
+        say("Your observation has reached node {node} so far: {route}.", node=number, route=route(depth))
+        for depth, number in enumerate(path[1:], 1)
+    ]
+    stages = [say("Your observation starts at the root."), *on_its_way, arrived]
+    return by("step", stages, [0, *(steps.turn[number] for number in path)])
+
+
+def _turn(turn: Turn) -> str:
+    feature, stays = brief(turn.feature.name), turn.reached == turn.number
+    if turn.passed:
+        passed = rule(turn.passed)
+        if turn.answered:
+            return passed
+        if turn.gap:
+            return say("it lacks {feature}, so the surrogate {rule} sends it", feature=feature, rule=passed)
+        return say(
+            "its {feature} is new to node {node}, so the surrogate {rule} sends it",
+            feature=feature,
+            node=turn.number,
+            rule=passed,
+        )
+    if turn.gap and stays:
+        return say("it lacks {feature}, and neither side is larger, so it stays", feature=feature)
+    if turn.gap:
+        return say("it lacks {feature}, so it goes to the larger side", feature=feature)
+    blanks = {"feature": feature, "node": turn.number}
+    if stays:
+        return say("its {feature} is new to node {node}, and neither side is larger, so it stays", **blanks)
+    return say("its {feature} is new to node {node}, so it goes to the larger side", **blanks)
