@@ -53,8 +53,8 @@ SAME_GRADIENT = 1e-6
 # Near the minimum a derivative is all cancellation, so it may also be off by this share of its sums.
 GRADIENT_NOISE = 1e-10
 # Stepwise selection takes no notice of a gain below this share of the score, which is a tie.
-TIED_SCORES = 1e-12
+TIED_MOVES = 1e-12
 # Two ways to write one model give SSEs that differ by less than this share.
 SAME_MODEL_SSE = 1e-11
 # An SSE below this share of the SST is an exact fit. AIC takes its logarithm, so it never counts as less.
-LEAST_SSE = 1e-20
+SSE_FLOOR = 1e-20
