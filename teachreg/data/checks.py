@@ -1,19 +1,27 @@
-"""The stated limits, and checks on the options that users pass."""
+"""The stated limits, and checks on the options that users pass.
+
+The `name` that a check takes is an option's name, or a translated noun phrase.
+"""
 
 import math
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import InputError, InputTypeError
-from ..language.messages import say
+from ..language.messages import commas, message, say, say_counted, sentences
 
 MAX_ROWS = 1_000_000
 MAX_FEATURES = 1_000  # after categories and interactions are expanded
 MAX_CELLS = 50_000_000  # rows × features
 MAX_CATEGORIES = 300
 SMALLEST, LARGEST = 1e-60, 1e60  # products of four such numbers still fit in a float
+TOO_MANY_FEATURES = message(
+    "There are {count:,} features, which is over the limit of {limit:,}. Name fewer columns or interactions."
+)
+
+Choice = TypeVar("Choice")
 
 
 def at_most(count: int, limit: int, text: str, **blanks: object) -> None:
@@ -24,50 +32,78 @@ def at_most(count: int, limit: int, text: str, **blanks: object) -> None:
 
 def check_size(name: str, largest: float) -> None:
     if largest > LARGEST or 0 < largest < SMALLEST:
-        raise InputError(f"{name} has values near {largest:.0e}, too extreme to square. Change its unit.")
+        raise InputError(
+            say(
+                "{name} has values near {size:.0e}, too extreme to square. Change its unit.",
+                name=name,
+                size=largest,
+            )
+        )
 
 
-def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise InputTypeError(f"{name} must be a number, not {shown(value)}.")
-    if not (math.isfinite(value) and low <= float(value) <= high):
-        span = f" from {low:,} to {high:,}" if high < math.inf else f" of {low:,} or more"
-        raise InputError(f"{name} must be a finite number{span if low > -math.inf else ''}, not {value}.")
-    return float(value)
+        raise InputTypeError(say("{name} must be a number, not {value}.", name=name, value=shown(value)))
+    if math.isfinite(value) and low <= float(value) <= high:
+        return float(value)
+    if low == -math.inf:
+        text = message("{name} must be a finite number, not {value}.")
+    elif high == math.inf:
+        text = message("{name} must be a finite number of {low:,} or more, not {value}.")
+    else:
+        text = message("{name} must be a finite number from {low:,} to {high:,}, not {value}.")
+    raise InputError(say(text, name=name, value=value, low=low, high=high))
 
 
-def positive(name: str, value: Any, high: float = math.inf) -> float:
+def positive(name: str, value: object, high: float = math.inf) -> float:
     if number(name, value) <= 0:
-        raise InputError(f"{name} must be above 0, not {value}. Try {name}=0.1.")
+        raise InputError(say("{name} must be above 0, not {value}. Try {name}=0.1.", name=name, value=value))
     return number(name, value, 0, high)
 
 
 def whole(name: str, value: Any, low: float, high: float = math.inf) -> int:
     if not number(name, value, low, high).is_integer():
-        raise InputError(f"{name} must be a whole number, not {value}.")
-    return int(value)
+        raise InputError(say("{name} must be a whole number, not {value}.", name=name, value=value))
+    return int(value)  # not through a float, which would round a long seed
 
 
-def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
+def one_of(name: str, value: Choice, choices: Collection[object]) -> Choice:
+    """Only text is compared with ==, by which 1 would pass for True and an array would raise an error."""
     if not any(value is choice or (isinstance(value, str) and value == choice) for choice in choices):
-        raise InputError(f"{name} must be one of {listed(choices, 20)}, not {shown(value)}.")
+        raise InputError(
+            say(
+                "{name} must be one of {choices}, not {value}.",
+                name=name,
+                choices=listed(choices, 20),
+                value=shown(value),
+            )
+        )
     return value
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     """A value for a message: itself if it is short, or else its kind."""
-    return repr(value) if len(repr(value)) < 60 else f"this {type(value).__name__}"
+    if len(repr(value)) < 60:
+        return repr(value)
+    return say("this {kind}", kind=type(value).__name__)
 
 
-def listed(values: Iterable[Any], most: int = 5) -> str:
-    """Quote the first few values, for a message."""
+def listed(values: Iterable[object], most: int = 5) -> str:
+    """Quote the first few values, for a message. A NumPy number is written as a plain one."""
     items = list(values)
-    first = ", ".join(repr(v.item() if hasattr(v, "item") else v) for v in items[:most])
-    return first + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    first = commas(repr(item.item() if hasattr(item, "item") else item) for item in items[:most])
+    if len(items) <= most:
+        return first
+    return say_counted("{items} and {n} more", "{items} and {n} more", len(items) - most, items=first)
 
 
 def suggestion(name: str, names: Iterable[str]) -> str:
     """A sentence that offers the nearest of `names`, or else lists them."""
     folded = {known.casefold(): known for known in names}
-    near = get_close_matches(name.casefold(), folded, n=1)
-    return f"Did you mean {folded[near[0]]!r}?" if near else f"Choose from {listed(folded.values(), 12)}."
+    if near := get_close_matches(name.casefold(), folded, n=1):
+        return say("Did you mean {name!r}?", name=folded[near[0]])
+    return say("Choose from {names}.", names=listed(folded.values(), 12))
+
+
+def no_column(name: str, columns: Iterable[str]) -> str:
+    return sentences(say("The data has no column {name!r}.", name=name), suggestion(name, columns))

@@ -1,12 +1,14 @@
 """The lessons' data. Cars and penguins ship with the package; the two case studies are downloaded once."""
 
 import os
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from ..errors import FileError, InputError
+from ..language.messages import say, sentences
 
 _SHIPPED = Path(__file__).parent / "files"
 _GITHUB = "https://raw.githubusercontent.com"
@@ -113,8 +115,12 @@ def find(name: str) -> Path | None:
     path = next((folder / name for folder in _folders() if (folder / name).is_file()), None)
     if path and pooch.file_hash(str(path)) != sha256:
         raise InputError(
-            f"{path} differs from the published file (saving it from a spreadsheet changes it). "
-            f"Move it away, or replace it with {urls[0]}. To use it as it is, call read_table."
+            say(
+                "{path} differs from the published file (saving it from a spreadsheet changes it). "
+                "Move it away, or replace it with {address}. To use it as it is, call read_table.",
+                path=path,
+                address=urls[0],
+            )
         )
     return path
 
@@ -131,10 +137,13 @@ def fetch(name: str) -> Path:
         try:
             return Path(pooch.retrieve(url, sha256, name, cache, downloader=pooch.HTTPDownloader(timeout=10)))
         except OSError as error:
-            cause = type(error).__name__
+            cause = say("Could not download {name} ({error}).", name=name, error=type(error).__name__)
         except ValueError:
-            cause = "what arrived was not the published file"
-    raise FileError(
-        f"Could not download {name} ({cause}). On a computer with a connection, save {' or '.join(urls)} "
-        f"and put it, unopened, in the folder {_folders()[0]}."
+            cause = say("Could not download {name} (what arrived was not the published file).", name=name)
+    addresses = reduce(lambda one, other: say("{one} or {other}", one=one, other=other), urls)
+    remedy = say(
+        "On a computer with a connection, save {addresses} and put it, unopened, in the folder {folder}.",
+        addresses=addresses,
+        folder=_folders()[0],
     )
+    raise FileError(sentences(cause, remedy))

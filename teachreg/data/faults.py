@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from ..errors import InputError
-from ..language.messages import series
+from ..language.messages import say, series
 from .formula import Formula, Term, Variable
 
 
@@ -17,14 +17,19 @@ class Fault:
 
 
 def refuse(formula: Formula, faults: list[Fault]) -> NoReturn:
-    sentences = list(dict.fromkeys(fault.sentence for fault in faults))
-    lines = sentences
-    if len(sentences) > 1:
-        lines = ["Several columns cannot be used as they are.", *(f"- {sentence}" for sentence in sentences)]
-    features = [fault for fault in faults if fault.variable != formula.target]
+    lines = list(dict.fromkeys(fault.sentence for fault in faults))
+    if len(lines) > 1:
+        lines = [say("Several columns cannot be used as they are."), *(f"- {line}" for line in lines)]
     if any(fault.categorical for fault in faults if fault.variable == formula.target):
-        lines.append(f"If the target's values are classes for a tree, write factor({formula.target.spelt}).")
-    raise InputError("\n".join([*lines, *(_formulas(formula, features) if features else [])]))
+        lines.append(
+            say(
+                "If the target's values are classes for a tree, write factor({target}).",
+                target=formula.target.spelt,
+            )
+        )
+    if in_features := [fault for fault in faults if fault.variable != formula.target]:
+        lines += _formulas(formula, in_features)
+    raise InputError("\n".join(lines))
 
 
 def _formulas(formula: Formula, faults: list[Fault]) -> list[str]:
@@ -34,14 +39,20 @@ def _formulas(formula: Formula, faults: list[Fault]) -> list[str]:
     lines = []
     if without := _rewritten(formula, gone):
         names = series((variable.name for variable in gone), len(gone))
-        lines.append(f"To go on without {names}, use this formula: {without}")
+        lines.append(
+            say("To go on without {names}, use this formula: {formula}", names=names, formula=without)
+        )
     if factors:
         names = series((variable.name for variable in factors), len(factors))
         lines.append(
-            f"To keep {names} as categories, use this formula: {_rewritten(formula, gone | factors)}"
+            say(
+                "To keep {names} as categories, use this formula: {formula}",
+                names=names,
+                formula=_rewritten(formula, gone | factors),
+            )
         )
     if any(fault.dotted for fault in faults):
-        lines.append("A column that only looks like an identifier is accepted if the formula names it.")
+        lines.append(say("A column that only looks like an identifier is accepted if the formula names it."))
     return lines
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from ..language.messages import series
-from ..language.numbers import count
+from ..language.messages import n_rows, say, say_counted, series
 
 MANY_LOST = 0.1  # from this share of the rows, the rest may not be typical, so the columns are named
 
@@ -29,18 +28,33 @@ def costly(n: int, dropped: int) -> bool:
 
 def where(gaps: Mapping[str, int]) -> str:
     """As in: 687 in Cabin, 177 in Age and 2 in Embarked."""
-    parts = [f"{missing:,} in {name}" for name, missing in gaps.items()]
-    return series(parts if len(parts) <= 3 else [*parts[:2], f"some in {len(parts) - 2} other columns"])
+    parts = [say("{missing:,} in {column}", missing=missing, column=name) for name, missing in gaps.items()]
+    if len(parts) > 3:
+        parts[2:] = [say_counted("some in {n} other column", "some in {n} other columns", len(parts) - 2)]
+    return series(parts)
 
 
 def rows_used(n: int, dropped: int, gaps: Mapping[str, int]) -> str:
+    """A noun phrase, as in: 392 rows (6 left out for missing values)."""
+    rows = n_rows(n)
     if not dropped:
-        return count(n, "row")
+        return rows
     if not costly(n, dropped):
-        return f"{count(n, 'row')} ({dropped:,} left out for missing values)"
+        return say("{rows} ({dropped:,} left out for missing values)", rows=rows, dropped=dropped)
     if len(gaps) == 1:
-        return f"{count(n, 'row')} ({dropped:,} left out for missing values in {next(iter(gaps))})"
-    return f"{count(n, 'row')} ({dropped:,} left out for missing values: {where(gaps)})"
+        [column] = gaps
+        return say(
+            "{rows} ({dropped:,} left out for missing values in {column})",
+            rows=rows,
+            dropped=dropped,
+            column=column,
+        )
+    return say(
+        "{rows} ({dropped:,} left out for missing values: {columns})",
+        rows=rows,
+        dropped=dropped,
+        columns=where(gaps),
+    )
 
 
 def too_empty(has: Presence, usable: np.ndarray, needed: int) -> list[str]:

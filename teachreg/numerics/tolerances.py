@@ -11,6 +11,8 @@ TIED_CLASS_MEANS = 1e-9
 ALIASED = 1e-7
 # A float keeps about 16 digits, so a column whose spread is this share of its mean has only rounding error.
 CONSTANT_COLUMN = 1e-14
+# The same for a target, such as one of 0.1 + 0.2 and 0.3. It is refused before a fit could find it constant.
+CONSTANT_TARGET = 2 * CONSTANT_COLUMN
 # A sum of many terms can lose three of a float's 16 digits, so this share of their size is shown as 0.
 ROUNDING = 1e-13
 # An SSE below this share of SST is an exact fit: its residuals are a trillionth of the target's spread.

@@ -4,79 +4,93 @@ import ast
 import inspect
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError, InputTypeError
+from ...errors import InputError, InputTypeError, Mistake
+from ...language.messages import say, sentences
 from ..checks import listed, whole
-from ..columns import Values, as_categories, values_of
+from ..columns import Values, as_categories, level_label, values_of
+
+MAX_DEGREE = 25
+
+Operand: TypeAlias = Values | float | str  # what a part of an expression comes to
+State: TypeAlias = dict[str, Any]  # what one call learnt from the training rows, such as scale()'s mean
+Learnt: TypeAlias = dict[tuple[str, str], State]  # by the variable's name and the call
+Function: TypeAlias = Callable[..., Operand]
 
 
-def _numbers(values: Any) -> np.ndarray:
+def _numbers(values: Operand) -> np.ndarray:
     if isinstance(values, pd.Categorical | str):
-        raise InputTypeError("it does arithmetic on text")
+        raise InputTypeError(say("It does arithmetic on text."))
     return np.asarray(values, float)
 
 
-def _maths(function: Callable[..., Any], arguments: int = 1) -> Callable[..., Any]:
+def _maths(function: Function, arguments: int = 1) -> Function:
     if arguments == 1:
         return lambda x: function(_numbers(x))
     return lambda x, y: function(_numbers(x), _numbers(y))
 
 
-def _comparison(sign: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    def compare(x: Any, y: Any) -> Any:
+def _comparison(sign: Function) -> Function:
+    def compare(x: Operand, y: Operand) -> Operand:
         if any(isinstance(a, str) and isinstance(b, np.ndarray) for a, b in ((x, y), (y, x))):
             raise InputTypeError(
-                "it compares numbers or dates with text. Remove the quotes, or add a column for it"
+                say("It compares numbers or dates with text. Remove the quotes, or add a column for it.")
             )
         return sign(x, y)
 
     return compare
 
 
-def _log(x: Any, base: float = np.e) -> np.ndarray:
+def _log(x: Operand, base: float = np.e) -> np.ndarray:
     return np.log(_numbers(x)) / np.log(base)
 
 
-def _poly(x: Any, degree: int = 1, raw: bool = False, *, state: dict) -> np.ndarray:
+def _poly(x: Operand, degree: int = 1, raw: bool = False, *, state: State) -> np.ndarray:
     from formulaic.transforms import poly
 
     if np.ndim(degree):
-        raise InputTypeError("poly takes one column and a degree, as in poly(x, 2)")
-    degree = whole("The degree", degree, 1, 25)
+        raise InputTypeError(say("poly takes one column and a degree, as in poly(x, 2)."))
+    degree = whole(say("The degree"), degree, 1, MAX_DEGREE)
     if not state and not raw and len(np.unique(x)) <= degree:
-        raise InputError("the degree must be less than the number of different values")
+        raise InputError(say("The degree must be less than the number of different values."))
     return np.asarray(poly(_numbers(x), degree, raw=raw, _state=state))
 
 
-def _relevel(x: Any, ref: Any, *, state: dict) -> pd.Categorical:
-    x = as_categories(x)
-    labels = [f"{level:.15g}" if isinstance(level, float) else str(level) for level in x.categories]
+def _factor(x: Operand) -> pd.Categorical:
+    return as_categories(x)
+
+
+def _relevel(x: Operand, ref: Operand, *, state: State) -> pd.Categorical:
+    column = _factor(x)
+    labels = [level_label(level) for level in column.categories]
     if not isinstance(ref, str) or (ref not in labels and not state):
-        raise InputError(f"give one of {listed(labels)} as the baseline, in quotes")
+        raise InputError(say("Give one of {levels} as the baseline, in quotes.", levels=listed(labels)))
     state["fitted"] = True  # new rows need not include the baseline
-    first = np.argsort([label != ref for label in labels], kind="stable")
-    return x.reorder_categories(x.categories[first], ordered=False)
+    baseline_first = np.argsort([label != ref for label in labels], kind="stable")
+    return column.reorder_categories(column.categories[baseline_first], ordered=False)
 
 
-def _scale(x: Any, center: bool = True, scale: bool = True, *, state: dict) -> np.ndarray:
+def _scale(x: Operand, center: bool = True, scale: bool = True, *, state: State) -> np.ndarray:
     if not (isinstance(center, bool) and isinstance(scale, bool)):
-        raise InputTypeError("center and scale are TRUE or FALSE")
-    x = _numbers(x) - center * _mean(x, state=state)
+        raise InputTypeError(say("center and scale are TRUE or FALSE."))
+    x = _numbers(x)
+    if center:
+        x = x - _mean(x, state=state)
     if "spread" not in state:
         state["spread"] = np.sqrt(x @ x / (len(x) - 1)) if scale else 1
     if not state["spread"] > 0:
-        raise InputError("the column is constant, so it has no spread to divide by")
+        raise InputError(say("The column is constant, so it has no spread to divide by."))
     return x / state["spread"]
 
 
 def _kept(statistic: Callable[[np.ndarray], float]) -> Callable[..., float]:
     """A statistic of the training rows, which later predictions reuse."""
 
-    def kept(x: Any, *, state: dict) -> float:
+    def kept(x: Operand, *, state: State) -> float:
         if "value" not in state:
             state["value"] = statistic(_numbers(x))
         return state["value"]
@@ -85,16 +99,16 @@ def _kept(statistic: Callable[[np.ndarray], float]) -> Callable[..., float]:
 
 
 _mean = _kept(np.mean)
-REMEMBERING: dict[str, Callable[..., Any]] = {
+REMEMBERING: dict[str, Function] = {
     "poly": _poly,
     "mean": _mean,
     "sd": _kept(lambda x: x.std(ddof=1)),
     "scale": _scale,
     "relevel": _relevel,
 }
-CATEGORICAL = dict.fromkeys(["factor", "as.factor", "C"], as_categories)
+CATEGORICAL: dict[str, Function] = dict.fromkeys(["factor", "as.factor", "C"], _factor)
 ELEMENTWISE = ["exp", "sqrt", "abs", "log2", "log10", "log1p", "sin", "cos", "tan", "floor"]
-FUNCTIONS: dict[str, Callable[..., Any]] = {
+FUNCTIONS: dict[str, Function] = {
     "I": lambda x: x,
     "log": _log,
     "pmin": _maths(np.minimum, 2),
@@ -103,7 +117,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **CATEGORICAL,
     **REMEMBERING,
 }
-OPERATORS: dict[type, Callable[..., Any]] = {
+OPERATORS: dict[type, Function] = {
     ast.Add: _maths(np.add, 2),
     ast.Sub: _maths(np.subtract, 2),
     ast.Mult: _maths(np.multiply, 2),
@@ -123,8 +137,8 @@ OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
-def evaluate(name: str, code: str, columns: list[pd.Series], memory: dict) -> Values:
-    """The values of `code`, where _k is columns[k]. `memory` keeps what was learnt from the training rows."""
+def evaluate(name: str, code: str, columns: list[pd.Series], learnt: Learnt) -> Values:
+    """The values of `code`, where _k is columns[k]. The training rows add to `learnt`; others reuse it."""
     if code == "_0":
         return values_of(columns[0])
 
@@ -147,19 +161,33 @@ def evaluate(name: str, code: str, columns: list[pd.Series], memory: dict) -> Va
             case ast.Call(ast.Name(function), arguments, keywords):
                 options = {str(keyword.arg): value(keyword.value) for keyword in keywords}
                 if function in REMEMBERING:
-                    options["state"] = memory.setdefault((name, ast.dump(node)), {})
-                apply, given = FUNCTIONS[function.replace("_", ".")], [value(x) for x in arguments]
-                inspect.signature(apply).bind(*given, **options)  # says plainly what is missing or extra
-                return apply(*given, **options)
+                    options["state"] = learnt.setdefault((name, ast.dump(node)), {})
+                return _call(function.replace("_", "."), [value(x) for x in arguments], options)
         raise SyntaxError
 
     try:
         with np.errstate(all="ignore"):  # the caller reports infinite results, with the values that gave them
             values = value(ast.parse(code.strip(), mode="eval").body)
         if np.ndim(values) == 0:
-            raise InputError("it gives one number, not one for each row")
+            raise InputError(say("It gives one number, not one for each row."))
         return values
     except (SyntaxError, KeyError):
-        raise InputError(f"{name} cannot be read. Use columns, numbers, + - * / ^ and comparisons.") from None
+        raise InputError(
+            say("{name} cannot be read. Use columns, numbers, + - * / ^ and comparisons.", name=name)
+        ) from None
     except (TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{name} cannot be worked out: {error}") from None
+        cause = str(error) if isinstance(error, Mistake) else say("Python says: {error}", error=error)
+        raise InputError(sentences(say("{name} cannot be worked out.", name=name), cause)) from None
+
+
+def _call(name: str, arguments: list[Operand], options: dict[str, Any]) -> Operand:
+    function = FUNCTIONS[name]
+    signature = inspect.signature(function)
+    try:
+        signature.bind(*arguments, **options)
+    except TypeError:
+        usage = ", ".join(parameter for parameter in signature.parameters if parameter != "state")
+        raise InputTypeError(
+            say("Its arguments must fit {function}({usage}).", function=name, usage=usage)
+        ) from None
+    return function(*arguments, **options)
