@@ -1,114 +1,151 @@
 """Call a function that a student wrote, and say where it went wrong."""
 
 import dis
+import re
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Number
 from types import FunctionType
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..language.numbers import count
+from ..language.messages import say, say_counted, sentences
 
 
 class StudentError(InputError):
     """The student's function failed. The message quotes their line."""
 
 
-def leftovers(function: Callable[..., Any]) -> list[str]:
+def leftovers(function: Callable[..., object]) -> list[str]:
     """The numbers and arrays that a function takes from the notebook, rather than from its arguments."""
     if not isinstance(function, FunctionType):
         return []
     names = (step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL")
     known = function.__globals__
-    return [n for n in dict.fromkeys(names) if isinstance(known.get(n), Number | np.ndarray | pd.Series)]
+    return [
+        name for name in dict.fromkeys(names) if isinstance(known.get(name), Number | np.ndarray | pd.Series)
+    ]
 
 
-def call(function: Callable[..., Any], shape: tuple[int, ...], /, **arguments: Any) -> np.ndarray:
+def call(function: Callable[..., object], shape: tuple[int, ...], /, **arguments: object) -> np.ndarray:
     """Pass `arguments` in order, and insist on numbers of the given shape."""
-    name = getattr(function, "__name__", "function")
+    name = _name(function)
     try:
         value = function(*arguments.values())
     except Exception as error:
-        file = getattr(getattr(function, "__code__", None), "co_filename", None)
-        theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        where = f" It is called as {name}({', '.join(arguments)})."
-        if theirs:
-            where = f" See line {theirs[-1].lineno}: {theirs[-1].line}"
-        if "xor" in str(error) or "for ^" in str(error):
-            where += "\nIn Python, a square is x**2, not x^2."
-        raise StudentError(
-            f"Your {name} raised {type(error).__name__}: {str(error).strip(' .')}.{where}"
-        ) from error
+        raise StudentError(_raised(function, error, arguments)) from error
     if value is None:
-        raise StudentError(f"Your {name} returned nothing. End it with a return statement.")
+        raise StudentError(say("Your {name} returned nothing. End it with a return statement.", name=name))
     try:
         numbers = np.array(value, float)
     except (TypeError, ValueError, OverflowError):
-        raise StudentError(f"{_not_numbers(name, value, shape)} {_wanted(shape)}") from None
+        raise StudentError(sentences(_not_numbers(name, value, shape), _wanted(shape))) from None
     if numbers.shape == shape:
         return numbers
     if shape:
-        raise StudentError(f"{_not_the_array(name, numbers.shape, shape)} {_wanted(shape)}")
+        raise StudentError(sentences(_not_the_array(name, numbers.shape, shape), _wanted(shape)))
     raise StudentError(_not_one_number(name, value, numbers, arguments))
+
+
+def _name(function: Callable[..., object]) -> str:
+    return getattr(function, "__name__", None) or say("function")
+
+
+def _raised(function: Callable[..., object], error: Exception, parameters: Iterable[str]) -> str:
+    """The error with the student's own line or, if the call never reached one, with how it was made."""
+    name, cause = _name(function), str(error).strip(" .")
+    what = say("Your {name} raised {kind}: {cause}.", name=name, kind=type(error).__name__, cause=cause)
+    file = function.__code__.co_filename if hasattr(function, "__code__") else None
+    theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    if theirs:
+        where = say("See line {number}: {code}", number=theirs[-1].lineno, code=theirs[-1].line)
+    else:
+        where = say("It is called as {name}({parameters}).", name=name, parameters=", ".join(parameters))
+    lines = [sentences(what, where)]
+    if re.search(r"xor|for \^", cause):  # NumPy's and Python's own words for ^, which are never translated
+        lines.append(say("In Python, a square is x**2, not x^2."))
+    return "\n".join(lines)
+
+
+def _n_numbers(n: int) -> str:
+    return say_counted("{n} number", "{n} numbers", n)
 
 
 def _wanted(shape: tuple[int, ...]) -> str:
     if not shape:
-        return "It should return one number."
+        return say("It should return one number.")
     if shape == (1,):
-        return "It should return an array that holds one number."
+        return say("It should return an array that holds one number.")
     if len(shape) == 1:
-        return f"It should return {shape[0]} numbers."
-    return f"It should return an array with the shape {shape}."
+        return say("It should return {numbers}.", numbers=_n_numbers(shape[0]))
+    return say("It should return an array with the shape {shape}.", shape=shape)
 
 
-def _not_numbers(name: str, value: Any, shape: tuple[int, ...]) -> str:
+def _not_numbers(name: str, value: object, shape: tuple[int, ...]) -> str:
     if isinstance(value, Iterator) and shape:
-        return f"Your {name} returned a generator, which has not run yet. Put list(...) around it."
+        return say(
+            "Your {name} returned a generator, which has not run yet. Put list(...) around it.", name=name
+        )
     if isinstance(value, Iterator):
-        return f"Your {name} returned a generator, which has not run yet. Is a sum(...) missing around it?"
+        return say(
+            "Your {name} returned a generator, which has not run yet. Is a sum(...) missing around it?",
+            name=name,
+        )
     if callable(value):
-        return f"Your {name} returned a function. Call it with brackets, as in .mean()."
+        return say("Your {name} returned a function. Call it with brackets, as in .mean().", name=name)
     if isinstance(value, tuple | list):
-        return f"Your {name} returned several parts, and not every part is a single number."
-    return f"Your {name} returned a value of the type {type(value).__name__}."
+        return say("Your {name} returned several parts, and not every part is a single number.", name=name)
+    return say("Your {name} returned a value of the type {kind}.", name=name, kind=type(value).__name__)
 
 
 def _not_the_array(name: str, got: tuple[int, ...], shape: tuple[int, ...]) -> str:
     if len(shape) == 1 and got == (*shape, 1):
-        return f"Your {name} returned a column, with the shape {got}. Make it flat with np.ravel(...)."
-    if len(shape) == 1 and got == (1, *shape):
-        return (
-            f"Your {name} returned a table of one row, with the shape {got}. Make it flat with np.ravel(...)."
+        return say(
+            "Your {name} returned a column, with the shape {shape}. Make it flat with np.ravel(...).",
+            name=name,
+            shape=got,
         )
+    if len(shape) == 1 and got == (1, *shape):
+        return say(
+            "Your {name} returned a table of one row, with the shape {shape}. "
+            "Make it flat with np.ravel(...).",
+            name=name,
+            shape=got,
+        )
+    return _returned(name, got)
+
+
+def _returned(name: str, got: tuple[int, ...]) -> str:
     if not got:
-        return f"Your {name} returned a single number."
+        return say("Your {name} returned a single number.", name=name)
     if len(got) == 1:
-        return f"Your {name} returned {count(got[0], 'number')}."
-    return f"Your {name} returned an array with the shape {got}."
+        return say("Your {name} returned {numbers}.", name=name, numbers=_n_numbers(got[0]))
+    return say("Your {name} returned an array with the shape {shape}.", name=name, shape=got)
 
 
-def _not_one_number(name: str, value: Any, numbers: np.ndarray, arguments: Mapping[str, Any]) -> str:
+def _not_one_number(name: str, value: object, numbers: np.ndarray, arguments: Mapping[str, object]) -> str:
     if isinstance(value, tuple):
-        return (
-            f"Your {name} returned a tuple of {count(len(value), 'value')}. It should return one number. "
-            "Look for a comma in your return line."
+        return say(
+            "Your {name} returned a tuple of {values}. It should return one number. "
+            "Look for a comma in your return line.",
+            name=name,
+            values=say_counted("{n} value", "{n} values", len(value)),
         )
     if numbers.size == 1:
-        return (
-            f"Your {name} returned a list or array that holds one number. "
-            "It should return the number itself. Take it out with np.array(...).item()."
+        return say(
+            "Your {name} returned a list or array that holds one number. "
+            "It should return the number itself. Take it out with np.array(...).item().",
+            name=name,
         )
-    if numbers.ndim > 1:
-        return f"Your {name} returned an array with the shape {numbers.shape}. It should return one number."
     for argument, given in arguments.items():
-        if isinstance(given, np.ndarray) and given.shape == numbers.shape:
-            return (
-                f"Your {name} returned {len(numbers)} numbers, as many as {argument} has. "
-                "It should return one number. Is a last step missing, such as a sum or a mean?"
+        if numbers.ndim == 1 and isinstance(given, np.ndarray) and given.shape == numbers.shape:
+            return say(
+                "Your {name} returned {numbers}, as many as {argument} has. "
+                "It should return one number. Is a last step missing, such as a sum or a mean?",
+                name=name,
+                numbers=_n_numbers(len(numbers)),
+                argument=argument,
             )
-    return f"Your {name} returned {len(numbers)} numbers. It should return one number."
+    return sentences(_returned(name, numbers.shape), _wanted(()))

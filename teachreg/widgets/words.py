@@ -1,6 +1,7 @@
 """Wording that several widgets share."""
 
 from ..data.design import Design
+from ..language.messages import clauses, say
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -11,11 +12,12 @@ def theta(j: int) -> str:
 
 def note(design: Design, drawn: int | None = None) -> str:
     """The rows that every number comes from, and how many of them are drawn."""
-    thinned = (
-        f"; at most {drawn:,} are plotted, all are used" if drawn is not None and drawn < design.n else ""
-    )
+    notes = [design.rows_used]
+    if drawn is not None and drawn < design.n:
+        notes.append(say("at most {drawn:,} are plotted, all are used", drawn=drawn))
     columns = [design.target, *design.features]
-    dated = "; dates count in days" * any(c.dated for c in columns) + ", in UTC" * any(
-        c.zoned for c in columns
-    )
-    return design.rows_used + thinned + dated
+    if any(column.zoned for column in columns):
+        notes.append(say("dates count in days, in UTC"))
+    elif any(column.dated for column in columns):
+        notes.append(say("dates count in days"))
+    return clauses(*notes)
