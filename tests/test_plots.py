@@ -4,9 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.testing import assert_allclose
 
 import teachreg as tr
+from teachreg.language.messages import speaking
+
+from .test_language import Pseudo, plain_words
 
 
 def drawn(result, k, size=7):
@@ -33,7 +37,7 @@ def test_diagnostics_plot_residuals_and_name_the_odd_rows(cars):
 
 def test_a_row_with_leverage_one_is_left_out_and_counted(cars):
     model = tr.linear_regression("mpg ~ weight + first", cars.assign(first=np.arange(len(cars)) == 0))
-    assert "1 with leverage 1 left out" in texts(drawn(model, 2))
+    assert "1 row with leverage 1 left out" in texts(drawn(model, 2))
 
 
 def test_big_data_is_thinned_and_says_so():
@@ -55,6 +59,49 @@ def test_names_stay_text_and_fit_their_panels(cars):
     assert names[0] in drawn(tr.linear_regression(f"`{names[0]}` ~ .", data), 2)[0, 0].get_xlabel()
 
 
+@pytest.mark.parametrize("gap", [".", "_", " "])
+def test_a_long_name_breaks_between_its_words(gap):
+    names = [gap.join(words) for words in [("Solar", "Radiation"), ("Ozone", "concentrate"), ("a", "b")]]
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 12))).add_prefix("v")
+    data.columns = [*names, "Photosynthetically", *data.columns[4:]]
+    diagonal = drawn(tr.correlations(data), 12, 11).diagonal()
+    end = gap.strip()
+    assert texts(diagonal[:3]) == [f"Solar{end}\nRadiation", f"Ozone{end}\nconcentrate", f"a{gap}b"]
+    assert texts(diagonal[3])[0].replace("\n", "") == "Photosynthetically"
+    assert all(ax.texts[0].get_window_extent().width <= ax.bbox.width for ax in diagonal)
+
+
+def test_the_normal_quantiles_and_their_line_are_those_of_r():
+    model = tr.linear_regression("y ~ x", pd.DataFrame({"x": [1, 2, 3, 4, 5], "y": [1, 3, 2, 9, 4]}))
+    ax = drawn(model, 2)[0, 1]
+    normal, z = ax.collections[0].get_offsets().T
+    assert_allclose(normal[z.argsort()], [-1.179761, -0.4972006, 0, 0.4972006, 1.179761], atol=1e-6)
+    (line,) = ax.lines
+    ends = (line.get_transform() - ax.transData).transform(line.get_xydata())
+    at_quartiles = np.polyval(np.polyfit(*ends.T, 1), [-0.6744898, 0.6744898])
+    assert_allclose(at_quartiles, np.sort(z)[[1, 3]], atol=1e-6)
+
+
+def test_the_local_mean_follows_a_bend():
+    x = np.linspace(-1, 1, 2_000)
+    model = tr.linear_regression("y ~ x", pd.DataFrame({"x": x, "y": x + x**2}))
+    fitted, mean = drawn(model, 2)[0, 0].lines[0].get_data()
+    inside = np.abs(fitted - 1 / 3) < 0.6
+    assert_allclose(mean[inside], (fitted[inside] - 1 / 3) ** 2 - 1 / 3, atol=0.02)
+
+
+def test_plots_in_another_language_show_no_english(cars):
+    data = cars[["mpg", "weight"]].set_axis(["y", "x"], axis=1).assign(g=np.arange(len(cars)) == 0, c=1)
+    data = data.set_axis(pd.RangeIndex(len(data), name="line"))
+    with speaking(Pseudo()):
+        for result, k in [
+            (tr.linear_regression("y ~ x + g", data), 2),
+            (tr.correlations(data[["y", "x", "c"]]), 2),
+        ]:
+            words = "\n".join(text.get_text() for text in drawn(result, k)[0, 0].figure.findobj(Text))
+            assert "é" in words and plain_words(words) == []
+
+
 def test_a_wide_pairs_plot_keeps_the_columns_closest_to_the_first():
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 20))).add_prefix("v")
     data["v19"] += data.v0
@@ -66,7 +113,7 @@ def test_a_wide_pairs_plot_keeps_the_columns_closest_to_the_first():
 def test_a_pairs_plot_of_one_number_says_what_it_skipped(penguins):
     shown = texts(drawn(tr.correlations(penguins[["body_mass_g", "species", "island"]]), 1))
     assert shown[0] == "body_mass_g"
-    assert "species and island" in shown[1]
+    assert "species and island" in shown[1].replace("\n", " ")
 
 
 def test_dates_and_lines_are_shown_as_such():

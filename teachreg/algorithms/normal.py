@@ -12,15 +12,23 @@ class Working:
     Xty: np.ndarray
     inverse: np.ndarray | None  # None when XᵀX is singular
     theta: np.ndarray | None
-    condition: float  # rounding errors in XᵀX can grow by this factor in θ
 
 
-def normal_equation(blocks: Iterable[tuple[np.ndarray, np.ndarray]], rank: int, condition: float) -> Working:
+def normal_equation(blocks: Iterable[tuple[np.ndarray, np.ndarray]], rank: int) -> Working:
     """Set the gradient Xᵀ(Xθ − y) / m to zero, and solve XᵀX θ = Xᵀy."""
     XtX, Xty = np.zeros(1), np.zeros(1)
     for X, y in blocks:  # both are sums over the rows, so the rows can come a block at a time
-        XtX, Xty = XtX + X.T @ X, Xty + X.T @ y
-    if rank < len(XtX) or np.linalg.slogdet(XtX).sign == 0:  # rounding too can make two columns the same
-        return Working(XtX, Xty, None, None, np.inf)
+        XtX = XtX + X.T @ X
+        Xty = Xty + X.T @ y
+
+    if is_singular(XtX, rank):
+        return Working(XtX, Xty, inverse=None, theta=None)
+
     inverse = np.linalg.inv(XtX)
-    return Working(XtX, Xty, inverse, inverse @ Xty, condition)
+    theta = inverse @ Xty
+    return Working(XtX, Xty, inverse, theta)
+
+
+def is_singular(XtX: np.ndarray, rank: int) -> bool:
+    """A column of X is made from the others, or rounding has made it so and the determinant is 0."""
+    return bool(rank < len(XtX) or np.linalg.slogdet(XtX).sign == 0)

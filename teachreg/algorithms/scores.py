@@ -1,13 +1,16 @@
 """Ways to score a model. p counts the features, and not the intercept."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
+
+Errors = TypeVar("Errors", float, np.ndarray)  # of one model, or of several
 
 LEAST_PROBABILITY = 2.0**-52  # stands in for 0, whose logarithm is infinite, as in scikit-learn
 
 
-def r_squared(sse: float, sst: float) -> float:
+def r_squared(sse: Errors, sst: float) -> Errors:
     """The share of the baseline's squared error that the model removes."""
     return 1 - sse / sst
 

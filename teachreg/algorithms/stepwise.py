@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .linear import TOLERANCE, Factor, Solution, independent, solve
+from ..numerics.factoring import Factor, independent
+from ..numerics.tolerances import ALIASED
+from .linear import Solution, solve
 
 Model = frozenset[int]  # the terms that are in
 Score = Callable[[float, int], float]  # of (SSE, p); higher is better
@@ -90,7 +92,7 @@ def without(fit: Solution, going: list[int], stand_ins: np.ndarray) -> tuple[flo
     """
     if len(going) == 1:
         k = going[0]
-        if (np.abs(stand_ins) >= TOLERANCE * np.sqrt(fit.inverse[k, k])).any():
+        if (np.abs(stand_ins) >= ALIASED * np.sqrt(fit.inverse[k, k])).any():
             return 0.0, 0
         return float(fit.beta[k] ** 2 / fit.inverse[k, k]), 1
     # With V = LLᵀ, L⁻¹ measures along the directions that no other kept column reaches.

@@ -1,22 +1,25 @@
 """correlations: R's cor() and pairs()."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..data import checks
-from ..data.columns import as_frame, holds_dates, present, values_of
+from ..data.columns import Frame, as_frame, holds_dates, present, values_of
 from ..data.gaps import complete, gaps_in, rows_used, too_empty
 from ..errors import InputError
-from ..language.messages import message, series
+from ..language.messages import message, say, series
+from ..scene.plots.pairs import Column, Pairs, plot_pairs
+from ..scene.plots.style import Grid
 from .result import Shown, copied_property
 
+MAX_PLOTTED = 12  # columns
+BINS = 16  # of a histogram
 FEWEST_ROWS = 3  # any two points lie on a line
 
 
-def correlations(data: Any) -> "Correlations":
+def correlations(data: Frame) -> "Correlations":
     """Pearson's correlation of each pair of numeric columns, on the rows that have them all.
 
     Text and constant columns are skipped, and listed. So is a column whose gaps would leave too few rows.
@@ -45,14 +48,19 @@ def correlations(data: Any) -> "Correlations":
     columns = {name: values_of(frame[name][kept]).astype(float, copy=False) for name in has}
     for name, x in columns.items():
         if not np.isfinite(x).all():
-            raise InputError(f"Column {name!r} holds an infinite value. Correct or drop those rows.")
+            raise InputError(
+                say("Column {name!r} holds an infinite value. Correct or drop those rows.", name=name)
+            )
         checks.check_size(name, np.abs(x).max(initial=0))
     columns = {name: x for name, x in columns.items() if len(x) and np.ptp(x) > 0}
     n_dropped = int((~kept).sum())
     if not columns:
         raise InputError(
-            "Correlation needs numeric columns that vary, and this data has none in its "
-            f"{rows_used(int(kept.sum()), n_dropped, gaps_in(has))}. Use more rows, or other columns."
+            say(
+                "Correlation needs numeric columns that vary, and this data has none in its {rows}. "
+                "Use more rows, or other columns.",
+                rows=rows_used(int(kept.sum()), n_dropped, gaps_in(has)),
+            )
         )
     return Correlations(
         pd.DataFrame(columns, copy=False),
@@ -95,19 +103,39 @@ class Correlations(Shown):
     @property
     def notes(self) -> list[str]:
         """The rows used, and the columns skipped."""
-        notes = [f"Correlations, on {rows_used(self.n, self.n_dropped, self.gaps)}"]
+        notes = [say("Correlations, on {rows}", rows=rows_used(self.n, self.n_dropped, self.gaps))]
         if self.skipped:
-            notes.append(f"Skipped as text, constant or nearly empty: {series(self.skipped, 12)}")
+            notes.append(
+                say("Skipped as text, constant or nearly empty: {columns}", columns=series(self.skipped, 12))
+            )
         return notes
 
-    def plot(self, axes: Any = None) -> Any:
+    def plot(self, axes: "Grid | None" = None) -> np.ndarray:
         """A pairs plot, on a square grid of matplotlib Axes, which is returned.
 
         Of more than 12 columns, it shows the first and the 11 that correlate with it most.
         """
-        from .plots import pairs
+        matrix = self.matrix
+        first, *others = matrix.columns
+        closest = matrix.loc[others, first].abs().nlargest(MAX_PLOTTED - 1).index
+        names = [first, *(name for name in others if name in closest)]
+        notes = self.notes if self.n_dropped or self.skipped else []
+        if len(names) < len(matrix):
+            notes.append(
+                say(
+                    "Of {total} columns, these {shown} correlate most with {name}",
+                    total=len(matrix),
+                    shown=len(closest),
+                    name=first,
+                )
+            )
+        columns = [self._with_histogram(name) for name in names]
+        return plot_pairs(Pairs(columns, matrix.loc[names, names].to_numpy(), notes), axes)
 
-        return pairs(self, axes)
+    def _with_histogram(self, name: str) -> Column:
+        x = self._data[name].to_numpy()
+        counts, edges = np.histogram(x - x.min(), BINS)  # from 0, so that a large offset costs no digits
+        return Column(name, x, name in self.dated, counts, edges + x.min())
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         return self.notes, self.matrix.round(4) + 0.0

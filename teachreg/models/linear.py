@@ -1,23 +1,30 @@
 """linear_regression: R's lm() and its summary."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ..algorithms import scores
-from ..algorithms.linear import Factor, Fit, factor, least_squares, leverage
-from ..data.design import Design, make_design
+from ..algorithms.linear import Fit, least_squares, leverage, variances
+from ..data.columns import Frame
+from ..data.design import INTERCEPT, Design, make_design
 from ..data.options import Inputs, takes
 from ..errors import InputError
-from ..language.messages import series
-from ..language.numbers import count, num
+from ..language.messages import say, say_counted, series
+from ..language.numbers import num
+from ..numerics.factoring import Factor, factor
+from ..numerics.tolerances import EXACT_FIT, FULL_LEVERAGE, LEAST_SSE
+from ..scene.plots.residuals import plot_diagnostics
+from ..scene.plots.style import Grid
+from .diagnostics import diagnose
 from .result import Result, Shown, denoise
 
-NO_FREEDOM = 1e-9  # a leverage this close to 1 is 1
+SMALLEST_P = 2e-16  # that R prints
+STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}  # R's mark for a p-value below each level
 
 # On a core that is shared, as on Binder, BLAS's threads wait for each other and QR takes many times longer.
 one_thread = threadpool_limits.wrap(1, "blas")
@@ -39,9 +46,16 @@ def fit_design(design: Design) -> "LinearModel":
     model = best_fit(design)
     if model.df < 1:
         raise InputError(
-            f"{design.rows_used} cannot support {count(len(design.names), 'coefficient')}: the fit "
-            "would pass through every point and say nothing. Use more rows or fewer features. Among up to "
-            '200 features, stepwise(..., direction="forward") can choose a few.'
+            say_counted(
+                "{rows} cannot support {n} coefficient: the fit would pass through every point and say "
+                "nothing. Use more rows or fewer features. Among up to 200 features, "
+                'stepwise(..., direction="forward") can choose a few.',
+                "{rows} cannot support {n} coefficients: the fit would pass through every point and say "
+                "nothing. Use more rows or fewer features. Among up to 200 features, "
+                'stepwise(..., direction="forward") can choose a few.',
+                len(design.names),
+                rows=design.rows_used,
+            )
         )
     return model
 
@@ -50,18 +64,20 @@ def fit_design(design: Design) -> "LinearModel":
 def best_fit(design: Design) -> "LinearModel":
     data = factored(design)
     fit = least_squares(data)
-    theta, sse = denoise_coef(fit.theta, data, fit.columns), float(denoise(fit.sse, 1e-11 * data.sst))
+    theta = denoise_coef(fit.theta, data, fit.columns)
+    sse = fit.sse if fit.sse > EXACT_FIT * data.sst else 0.0
     return LinearModel(design, data, replace(fit, theta=theta, sse=sse))
 
 
-def denoise_coef(theta: np.ndarray, data: Factor, columns: Any) -> np.ndarray:
+def denoise_coef(theta: np.ndarray, data: Factor, columns: Sequence[int]) -> np.ndarray:
+    """θ, with 0 for a coefficient whose part in the predictions is only rounding error."""
     scale = np.sqrt(data.sst) / data.length[columns]
     if data.intercept:
         scale[0] = np.sqrt(data.sst / data.n) + np.abs(theta) @ np.abs(data.centre[columns])
     return denoise(theta, scale)
 
 
-def linear_prediction(design: Design, coef: np.ndarray, columns: list[int], data: Any) -> pd.Series:
+def linear_prediction(design: Design, coef: np.ndarray, columns: list[int], data: Frame) -> pd.Series:
     new = design.new(data)
     return new.series(new.times(coef, columns))
 
@@ -108,9 +124,13 @@ class LinearModel(Result):
 
     @property
     def adj_r2(self) -> float:
-        intercept = self.factor.intercept  # without one, the baseline spends no degree of freedom
-        n, p = self.n + (not intercept), len(self.fit.columns) - intercept
+        # Without an intercept the baseline spends no degree of freedom, as if there were one more row.
+        n, p = self.n if self.factor.intercept else self.n + 1, self._n_slopes
         return float(denoise(scores.adjusted_r_squared(self.sse, self.sst, n, p), 1))
+
+    @property
+    def _n_slopes(self) -> int:
+        return len(self.fit.scaled.kept)
 
     @cached_property
     def _residuals(self) -> np.ndarray:
@@ -131,14 +151,15 @@ class LinearModel(Result):
     @property
     def leverage(self) -> pd.Series:
         """How far each row's own y moves its fitted value: R's hatvalues()."""
-        hat = leverage(self.factor, (X for _, X in self.design.blocks()))
+        hat = np.concatenate([leverage(self.factor, self.fit, X) for _, X in self.design.blocks()])
         return pd.Series(hat, self.design.index[self.design.kept], name="leverage")
 
     @property
     def standardised_residuals(self) -> pd.Series:
         """R's rstandard(). A row with leverage 1 fixes its own fitted value, so it has none."""
-        free = (1 - self.leverage).where(lambda share: share > NO_FREEDOM)
-        return (self.residuals / np.sqrt(self.sse / self.df * free)).rename("standardised residual")
+        free = (1 - self.leverage).where(lambda share: share > FULL_LEVERAGE)
+        z = self.residuals / np.sqrt(self.sse / self.df * free)
+        return z.rename("standardised residual")  # untranslated
 
     @property
     def cooks(self) -> pd.Series:
@@ -146,16 +167,16 @@ class LinearModel(Result):
         hat, z = self.leverage.to_numpy(), self.standardised_residuals
         return (z**2 * hat / (1 - hat) / max(len(self.fit.columns), 1)).rename("cooks")
 
-    def predict(self, data: Any) -> pd.Series:
+    def predict(self, data: Frame) -> pd.Series:
         """A prediction for each row; missing where a feature is."""
         return linear_prediction(self.design, self.fit.theta, self.fit.columns, data)
 
     def summary(self) -> "Summary":
         from scipy.special import fdtrc, stdtr
 
-        variance = max(self.sse, 1e-32 * self.sst) / self.df  # a perfect fit is perfect only to rounding
-        error = np.sqrt(variance * self.fit.variance)
-        t, p = self.fit.theta / error, len(self.fit.columns) - self.factor.intercept
+        variance, p = max(self.sse, LEAST_SSE * self.sst) / self.df, self._n_slopes
+        error = np.sqrt(variance * variances(self.factor, self.fit))
+        t = self.fit.theta / error
         table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * stdtr(self.df, -abs(t))}
         f = self.r2 * self.sst / p / variance if p else None
         return Summary(
@@ -174,37 +195,62 @@ class LinearModel(Result):
             f_p=float(fdtrc(p, self.df, f)) if p else None,
         )
 
-    def plot(self, axes: Any = None) -> Any:
+    def plot(self, axes: "Grid | None" = None) -> np.ndarray:
         """R's four residual diagnostics, on four matplotlib Axes, which are returned."""
-        from .plots import diagnostics
-
-        return diagnostics(self, axes)
+        if not self.sse:
+            telling = [name for name, value in self.coef.items() if value and name != INTERCEPT]
+            raise InputError(
+                say(
+                    "The fit is exact, so there are no residuals to plot: the target can be worked out from "
+                    "{features}. Leave out any feature that gives the answer away.",
+                    features=series(telling),
+                )
+            )
+        rows = self.fitted.to_frame().assign(
+            residual=self._residuals,
+            leverage=self.leverage.to_numpy(),
+            z=self.standardised_residuals.to_numpy(),
+            cooks=self.cooks.to_numpy(),
+        )
+        return plot_diagnostics(diagnose(rows, self.design.target, len(self.fit.columns)), axes)
 
     def _warnings(self) -> list[str]:
         lines = []
         if self.aliased:
             lines.append(
-                f"No coefficient for {series(self.aliased)}: constant, or a combination of the others."
+                say(
+                    "No coefficient for {columns}: constant, or a combination of the others.",
+                    columns=series(self.aliased),
+                )
             )
         if not self.factor.intercept:
             lines.append(
-                "With no intercept, R² is uncentred: it compares with guessing 0, not the mean. "
-                "Do not compare it with the R² of a model that has an intercept."
+                say(
+                    "With no intercept, R² is uncentred: it compares with guessing 0, not the mean. "
+                    "Do not compare it with the R² of a model that has an intercept."
+                )
             )
-        if dated := [f.name for f in (self.design.target, *self.design.features) if f.dated]:
-            lines.append(f"Dates count in days since 1970: {series(dated)}.")
+        if dated := [column.name for column in (self.design.target, *self.design.features) if column.dated]:
+            lines.append(say("Dates count in days since 1970: {columns}.", columns=series(dated)))
         if not self.sse:
-            lines.append("The fit is exact, so there are no residuals from which to work out t and p.")
+            lines.append(say("The fit is exact, so there are no residuals from which to work out t and p."))
         return lines
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
-        name = "R²" if self.factor.intercept else "uncentred R²"
-        fit = f"{name} {self.r2:z.4f}, adjusted {name} {self.adj_r2:z.4f}, RMSE {num(self.rmse)}"
-        return [self._title("Linear regression"), fit, *self._warnings()], self.coef.to_frame()
+        numbers = {"r2": f"{self.r2:z.4f}", "adjusted": f"{self.adj_r2:z.4f}", "rmse": num(self.rmse)}
+        if self.factor.intercept:
+            fit = say("R² {r2}, adjusted R² {adjusted}, RMSE {rmse}", **numbers)
+        else:
+            fit = say("uncentred R² {r2}, adjusted uncentred R² {adjusted}, RMSE {rmse}", **numbers)
+        return [self._title(say("Linear regression")), fit, *self._warnings()], self.coef.to_frame()
 
 
 def p_value(p: float) -> str:
-    return "< 2e-16" if p < 2e-16 else f"{p:.3g}"
+    return f"< {SMALLEST_P}" if p < SMALLEST_P else f"{p:.3g}"
+
+
+def _stars(p: float) -> str:
+    return next((stars for level, stars in STARS.items() if p < level), "")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -231,22 +277,34 @@ class Summary(Shown):
     def residual_quantiles(self) -> pd.Series:
         return self._quantiles.copy()
 
-    def _show(self) -> tuple[list[str], pd.DataFrame]:
-        table = self.coefficients
-        if not self.model.sse:
-            return self.model._show()
-        stars = ["*" * sum(p < level for level in (0.001, 0.01, 0.05)) or "." * (p < 0.1) for p in table.p]
-        lines = [
-            self.model._title("Linear regression"),
-            "Residuals: "
-            + ", ".join(f"{name} {value:.5g}" for name, value in self.residual_quantiles.items()),
+    def _as_r_prints(self) -> list[str]:
+        quantiles = ", ".join(f"{name} {value:.5g}" for name, value in self._quantiles.items())
+        lines = [  # untranslated
+            f"Residuals: {quantiles}",
             f"Residual standard error: {self.sigma:.4g} on {self.df} degrees of freedom",
             f"Multiple R-squared: {self.r2:z.4g}, Adjusted R-squared: {self.adj_r2:z.4g}",
         ]
         if self.f_p is not None:
-            lines.append(
+            lines.append(  # untranslated
                 f"F-statistic: {self.f:.4g} on {self.f_df[0]} and {self.df} DF, p-value: {p_value(self.f_p)}"
             )
-        lines += [*self.model._warnings(), "Significance: *** p < 0.001, ** p < 0.01, * p < 0.05, . p < 0.1"]
-        shown = {"Estimate": table.estimate, "Std. Error": table.std_error, "t value": table.t.round(3)}
-        return lines, pd.DataFrame(shown | {"Pr(>|t|)": table.p.map(p_value), "": stars})
+        return lines
+
+    def _show(self) -> tuple[list[str], pd.DataFrame]:
+        if not self.model.sse:
+            return self.model._show()
+        lines = [
+            self.model._title(say("Linear regression")),
+            *self._as_r_prints(),
+            *self.model._warnings(),
+            say("Significance: *** p < 0.001, ** p < 0.01, * p < 0.05, . p < 0.1"),
+        ]
+        table = self._coefficients
+        shown = {  # untranslated
+            "Estimate": table.estimate,
+            "Std. Error": table.std_error,
+            "t value": table.t.round(3),
+            "Pr(>|t|)": table.p.map(p_value),
+            "": table.p.map(_stars),
+        }
+        return lines, pd.DataFrame(shown)

@@ -10,13 +10,19 @@ import numpy as np
 import pandas as pd
 
 from ..data.design import Design
+from ..language.messages import say
+from ..numerics.tolerances import ROUNDING
 
 T = TypeVar("T")
 
 
 def denoise(value: Any, scale: Any) -> Any:
-    """Zero in place of mere rounding error, such as −2.2e-16, which differs from one computer to the next."""
-    return value * (np.abs(value) > 1e-13 * scale) + 0.0
+    """Zero in place of mere rounding error, such as −2.2e-16, which differs from one computer to the next.
+
+    `value` is a number, an array or a table, and stays one. `scale` is the size of what it was summed from.
+    """
+    real = np.abs(value) > ROUNDING * scale
+    return value * real + 0.0  # np.where would drop a table's labels; adding 0.0 turns −0.0 into 0.0
 
 
 class copied_property(Generic[T]):
@@ -48,7 +54,8 @@ class Shown:
         (title, *lines), table = self._show()
         words = "<br>".join([f"<b>{escape(title)}</b>", *map(escape, lines)])
         cells = table.to_html(float_format="{:.6g}".format, na_rep="", max_rows=60, border=0)
-        return f'<div class="mathjax_ignore tex2jax_ignore"><p>{words}</p>{cells}</div>'  # a $ stays a $
+        no_maths = "mathjax_ignore tex2jax_ignore"  # untranslated: with these classes, a $ stays a $
+        return f'<div class="{no_maths}"><p>{words}</p>{cells}</div>'
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,7 +77,9 @@ class Result(Shown):
         return self.design.n_dropped
 
     def _title(self, method: str) -> str:
-        return f"{method}: {self.formula}, on {self.design.rows_used}"
+        return say(
+            "{method}: {formula}, on {rows}", method=method, formula=self.formula, rows=self.design.rows_used
+        )
 
 
 def progress(steps: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from ..language.numbers import num
 
 USUAL = 4  # significant digits
+HALF = 0.50000001  # of a last digit, and a little more, since an exact tie may be rounded either way
+NEAR_ZERO = 5e-4  # what rounds to 0.000
 AS_PYTHON = str.maketrans("−", "-", ",")
 
 
@@ -27,15 +29,16 @@ def digits_to_check(
     answers: Iterable[float],
     most: int,
     digits: int = USUAL,
-    zero: float = 5e-4,
+    zero: float = NEAR_ZERO,
 ) -> int | None:
     """The fewest digits, up to `most`, with which a sum's inputs give its answers as shown to `digits`.
 
     `redo(d)` works the sum out from inputs that are shown with d digits. An answer of 0 has no last
-    digit, so the sum must come within `zero` of it. An exact tie may be rounded either way.
+    digit, so the sum must come within `zero` of it.
     """
-    shown = [(read(num(a, digits)), 0.50000001 * last_place(a, digits) if a else zero) for a in answers]
-    for d in range(digits, most + 1):
-        if all(abs(value - answer) <= slack for value, (answer, slack) in zip(redo(d), shown, strict=True)):
-            return d
+    shown = [(read(num(a, digits)), HALF * last_place(a, digits) if a else zero) for a in answers]
+    for enough in range(digits, most + 1):
+        redone = zip(redo(enough), shown, strict=True)
+        if all(abs(value - answer) <= slack for value, (answer, slack) in redone):
+            return enough
     return None

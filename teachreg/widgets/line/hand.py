@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...language.messages import say
 from ...language.numbers import fixed, num
-from ...models.linear import LinearModel
-from ...models.lines import Lines, through, turning
+from ...models.lines import BestLine, Lines
 from ...scene.chart import Chart, Span, span
 from ...scene.controls import moves
 from ...scene.markup import Markup, Sliding, by, el
@@ -20,8 +20,8 @@ STOPS = 64  # about four pixels apart
 BAR = 190  # pixels for SST
 
 
-def spans(model: LinearModel) -> tuple[Span, Span]:
-    return span(model.design.features[0].x, pad=0.1), span(model.design.y, pad=0.2)
+def spans(best: BestLine) -> tuple[Span, Span]:
+    return span(best.x, pad=0.1), span(best.design.y, pad=0.2)
 
 
 def readings(lines: Lines) -> dict[str, tuple[np.ndarray, Callable[[float], Markup]]]:
@@ -32,36 +32,42 @@ def readings(lines: Lines) -> dict[str, tuple[np.ndarray, Callable[[float], Mark
         "sse": (lines.sse, num),
         "rmse": (lines.rmse, num),
         "r2": (lines.r2, fixed),
-        "bar": (BAR * lines.sse / lines.best.sst, round),
+        "bar": (BAR * lines.unexplained, round),
     }
 
 
 @dataclass(frozen=True, eq=False)
 class Rails:
+    best: BestLine
     x: np.ndarray  # of the two rails
     stops: np.ndarray  # [rail, stop]: a height, from the highest down
 
     @classmethod
-    def on(cls, model: LinearModel) -> "Rails":
-        """The stops fill the chart, and the best line passes through one on each rail, so it can be found."""
-        (first, last), (low, high) = spans(model)
-        x, gap = first + np.array([0.14, 0.86]) * (last - first), (high - low) / STOPS
-        best = turning(model, 1).heights(x)[-1]
-        top = best + gap * np.floor((high - best) / gap)
-        return cls(x, top[:, None] - gap * np.arange(STOPS))
+    def on(cls, best: BestLine) -> "Rails":
+        """The stops fill the chart, and stay where they are when a point is moved.
 
-    def line(self, model: LinearModel, left: int, right: int) -> tuple[float, float]:
-        chosen = through(model, self.x, self.stops[0, left], self.stops[1, right])
+        The original best line passes through one on each rail, so it can be found.
+        """
+        (first, last), (low, high) = spans(best.original)
+        x, gap = first + np.array([0.14, 0.86]) * (last - first), (high - low) / STOPS
+        on_line = best.original.heights(x)
+        top = on_line + gap * np.floor((high - on_line) / gap)
+        return cls(best, x, top[:, None] - gap * np.arange(STOPS))
+
+    def line(self, left: int, right: int) -> tuple[float, float]:
+        """The intercept and slope of the line through these two stops."""
+        chosen = self.best.through(self.x, self.stops[0, left], self.stops[1, right])
         return float(chosen.intercept), float(chosen.slope)
 
     def defaults(self, steps: Lines, scored: bool) -> dict[str, Markup]:
         """Where the rings are until they are moved and, if `scored`, the readings for every pair of stops."""
         nearest = np.abs(steps.heights(self.x)[:, :, None] - self.stops).argmin(axis=2)
         found = {side: by("step", nearest[:, k].tolist()) for k, side in enumerate(("left", "right"))}
-        every = through(steps.best, self.x, self.stops[0][:, None], self.stops[1][None, :])
+        if not scored:
+            return found | {f"your_{name}": "…" for name in readings(steps)} | {"your_bar": 0}
+        every = self.best.through(self.x, self.stops[0][:, None], self.stops[1][None, :])
         for name, (values, write) in readings(every).items():
-            rows = (by("right", map(write, row)) for row in values.tolist())
-            found[f"your_{name}"] = by("left", rows) if scored else 0 if name == "bar" else "…"
+            found[f"your_{name}"] = by("left", (by("right", map(write, row)) for row in values.tolist()))
         return found
 
     def heights(self, chart: Chart, x: np.ndarray) -> Sliding:
@@ -72,8 +78,11 @@ class Rails:
         return Sliding(start, {"left": (1 - share) * gap, "right": share * gap})
 
     def rings(self, chart: Chart, steps: Lines) -> list[Markup]:
-        names = ["The line's left end", "The line's right end"]
-        rings = []
+        names = [
+            say("The line's left end. Drag it, or use the arrow keys."),
+            say("The line's right end. Drag it, or use the arrow keys."),
+        ]
+        rings: list[Markup] = []
         for k, (side, other) in enumerate([("left", "right"), ("right", "left")]):
             stops, x = chart.y(self.stops[k]).round(1).tolist(), chart.x(self.x[k])
             on_steps = by(
@@ -92,7 +101,7 @@ class Rails:
                     data_set=by(other, (moves(**{other: stop}, tried=1, holding=1) for stop in range(STOPS))),
                     tabindex=0,
                     role="button",
-                    aria_label=f"{names[k]}. Drag it, or use the arrow keys.",
+                    aria_label=names[k],
                 )
             )
         return rings

@@ -2,24 +2,31 @@
 
 import numpy as np
 
+from ...language.messages import say
 from ...language.numbers import num
-from ...models.linear import LinearModel
-from ...models.lines import Lines, mean_point, turning
+from ...models.lines import Lines
 from ...scene.chart import Chart, grip, thin
 from ...scene.controls import moves
 from ...scene.layout import heads, panel, table
 from ...scene.lettering import label
-from ...scene.markup import Markup, Sliding, by, el, live, position, shapes
+from ...scene.markup import Markup, Sliding, by, el, filled, live, position, shapes
 from .hand import BAR, Rails, readings, spans
 
 DRAWN = 400
 SQUARES = 30  # more would hide each other
+FEW = 80  # points, which can be drawn large
+
+
+def _once_each(rows: list[int]) -> np.ndarray:
+    return np.array(list(dict.fromkeys(rows)))
 
 
 class Picture:
-    def __init__(self, steps: Lines, original: LinearModel, moved: list[int], rails: Rails | None) -> None:
-        self.steps, self.original, self.moved, self.rails = steps, original, moved, rails
-        self.design = design = steps.best.design
+    """The points, with the line of each step and the student's own, and the residuals of either."""
+
+    def __init__(self, steps: Lines, rails: Rails | None) -> None:
+        self.steps, self.rails, self.best = steps, rails, steps.best
+        design, original, moved = self.best.design, self.best.original, self.best.moved
         feature = design.features[0]
         # The axes hold still, unless a point is moved beyond them.
         across, up = (
@@ -29,28 +36,32 @@ class Picture:
         self.chart = Chart(across, up, feature.name, design.target.name, 440, 310, x_dated=feature.dated)
         # A row keeps its place in this order wherever it is moved, so the ring stays on it.
         drawn = thin(design.n, DRAWN)
-        in_order = drawn[original.design.features[0].x[drawn].argsort(kind="stable")]
-        self.rows = np.array(list(dict.fromkeys([*in_order, *moved])))
-        self.squared = np.array(
-            list(dict.fromkeys([*moved, *np.random.default_rng(0).permutation(drawn)]))[:SQUARES]
-        )
+        in_order = drawn[original.x[drawn].argsort(kind="stable")]
+        self.rows = _once_each([*in_order, *moved])
+        self.squared = _once_each([*moved, *np.random.default_rng(0).permutation(drawn)])[:SQUARES]
+
+    def _points(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.best.x[rows], self.best.design.y[rows]
 
     def _pixels(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return self.chart.x(self.design.features[0].x[rows]), self.chart.y(self.design.y[rows])
+        x, y = self._points(rows)
+        return self.chart.x(x), self.chart.y(y)
 
-    def _on_steps(self, lines: Lines, x: np.ndarray) -> Sliding:
+    def _on_steps(self, x: np.ndarray) -> Sliding:
         """The lines turn evenly, so their pixel heights above x change by the same amount at each step."""
-        heights = self.chart.y(lines.heights(self.chart.x.invert(x)))
+        heights = self.chart.y(self.steps.heights(self.chart.x.invert(x)))
         return Sliding(heights[0], {"step": heights[1] - heights[0]})
 
     def _heights(self, x: np.ndarray) -> list[Sliding]:
         """For the step's line, and then for the student's."""
-        return [self._on_steps(self.steps, x), *([self.rails.heights(self.chart, x)] if self.rails else [])]
+        if self.rails:
+            return [self._on_steps(x), self.rails.heights(self.chart, x)]
+        return [self._on_steps(x)]
 
     def _residuals(self) -> Markup:
         x, y = self._pixels(self.rows)
         strokes = by("holding", (shapes("M{} {}V{}", x, y, line) for line in self._heights(x)))
-        return el("path.line.thin.error", d=strokes, opacity=0.75 if len(x) <= 80 else 0.3)
+        return el("path.line.thin.error", d=strokes, opacity=0.75 if len(x) <= FEW else 0.3)
 
     def _squares(self) -> Markup:
         x, y = self._pixels(self.squared)
@@ -70,45 +81,46 @@ class Picture:
         for path in by_hand:
             looks = [el(f"path.line.yours.{look}", d=path) for look in ("dashed", "thick")]
             lines.append(by("tried", [None, by("holding", looks)]))
-        if self.moved:
+        if self.best.moved:
             x = self.chart.x.invert(ends)
-            before = self.chart.line(x, turning(self.original, 1).heights(x)[-1])
+            before = self.chart.line(x, self.best.original.heights(x))
             lines.insert(0, el("path.line.dashed.chosen", d=before))
         return lines
 
     def _movable_points(self) -> Markup:
         """Any point can be dragged. The one with a ring also moves by keyboard."""
-        chart, design = self.chart, self.design
+        chart, design = self.chart, self.best.design
         positions = np.flatnonzero(design.kept)[self.rows].tolist()
-        fixed_places = chart.places(design.features[0].x[self.rows], design.y[self.rows])
+        fixed_places = chart.places(*self._points(self.rows))
         places = [live(f"point{row}", place) for row, place in zip(positions, fixed_places, strict=True)]
         drags = [chart.drag("point", handle=f"point{row}", row=row) for row in positions]
-        size = 4 if len(self.rows) <= 80 else 2.6
+        size = 4 if len(self.rows) <= FEW else 2.6
         dots = (
             el("circle.fill.pick.handle", r=size, transform=place, data_drag=drag, data_set=moves(point=k))
             for k, (place, drag) in enumerate(zip(places, drags, strict=True))
         )
-        ringed = grip("The point to move", by("point", places), by("point", drags), el("circle.line", r=7))
+        ringed = grip(
+            say("The point to move"), by("point", places), by("point", drags), el("circle.line", r=7)
+        )
         return el("g.data", el("g", *dots, opacity=0.75), ringed)
 
     def panel(self, movable: bool) -> Markup:
-        chart, rows, mean = self.chart, self.rows, mean_point(self.steps.best)[1]
-        keys = [label("mean", chart.x.end - 3, chart.y(mean) - 5, "small.halo.baseline", "end")]
-        if self.moved:
-            keys.append(
-                label("- - the best line before the move", chart.x.end - 3, 22, "small.halo.chosen", "end")
-            )
+        chart, mean = self.chart, self.best.y_mean
+        keys = [label(say("mean"), chart.x.end - 3, chart.y(mean) - 5, "small.halo.baseline", "end")]
+        if self.best.moved:
+            before = say("- - the best line before the move")
+            keys.append(label(before, chart.x.end - 3, 22, "small.halo.chosen", "end"))
         if movable:
             points = self._movable_points()
         else:
-            look = "data.big" if len(rows) <= 80 else "data"
-            points = chart.dots(self.design.features[0].x[rows], self.design.y[rows], look)
-        with_squares = "Residuals and their squares"
-        if len(rows) > SQUARES:
-            with_squares = f"Residuals, {SQUARES} of them with their squares"
-        hint = el("span.hint", "\u2002Drag the line's rings.") if self.rails else None
+            points = chart.dots(*self._points(self.rows), "data.big" if len(self.rows) <= FEW else "data")
+        if len(self.rows) > SQUARES:
+            with_squares = say("Residuals, {n} of them with their squares", n=SQUARES)
+        else:
+            with_squares = say("Residuals and their squares")
+        hint = el("span.hint", "\u2002", say("Drag the line's rings.")) if self.rails else None
         return chart.panel(
-            el("span", by("squares", ["Residuals", with_squares]), hint),
+            el("span", by("squares", [say("Residuals"), with_squares]), hint),
             chart.inside(self._squares(), chart.level(mean), self._residuals(), *self._lines()),
             points,
             *keys,
@@ -118,40 +130,44 @@ class Picture:
 
 
 def scores(steps: Lines) -> Markup:
-    model = steps.best
+    """The readings of the line on screen, as two bars and a table."""
     now = {
         name: by("holding", [by("step", map(write, values.tolist())), position(f"your_{name}")])
         for name, (values, write) in readings(steps).items()
     }
-    sst = num(model.sst)
     rows = [
-        ("intercept", "", "model", now["intercept"]),
-        ("slope", "", "model", now["slope"]),
-        ("SST", "Σ(y − ȳ)²", "baseline", sst),
+        (say("intercept"), "", "model", now["intercept"]),
+        (say("slope"), "", "model", now["slope"]),
+        ("SST", "Σ(y − ȳ)²", "baseline", num(steps.best.sst)),
         ("SSE", "Σ(y − ŷ)²", "error", now["sse"]),
-        ("RMSE", f"√(SSE / {model.n:,})", "error", now["rmse"]),
+        ("RMSE", f"√(SSE / {steps.best.n:,})", "error", now["rmse"]),
         ("R²", "1 − SSE / SST", "model", now["r2"]),
     ]
     cells = [
         el("tr", el("th.strong", name, scope="row"), el("td.muted", how), el(f"td.strong.{colour}", shown))
         for name, how, colour, shown in rows
     ]
-    least = 10 + readings(steps)["bar"][0][-1]
-    bars = el(
+    return panel(
+        by("holding", [say("How good is the line?"), say("How good is your line?")]),
+        360,
+        _bars(steps, now["sse"], now["bar"]),
+        table(say("The line's scores"), heads(say("measure"), say("formula"), say("value")), cells, "even"),
+    )
+
+
+def _bars(steps: Lines, sse: Markup, length: Markup) -> Markup:
+    captions = [
+        filled(say("This line's error, SSE = {sse}"), sse=sse),
+        filled(say("Your line's error, SSE = {sse}"), sse=sse),
+    ]
+    least = 10 + BAR * steps.unexplained[-1]
+    return el(
         "svg",
-        label(f"The baseline's error, SST = {sst}", 10, 22, "baseline", "start"),
+        label(say("The baseline's error, SST = {sst}", sst=num(steps.best.sst)), 10, 22, "baseline", "start"),
         el("rect.fill.baseline", x=10, y=29, width=BAR, height=20, rx=2),
-        el(
-            "text.error",
-            by("holding", ["This line's error, SSE = ", "Your line's error, SSE = "]),
-            now["sse"],
-            x=10,
-            y=72,
-        ),
-        el("rect.fill.error", x=10, y=79, width=now["bar"], height=20, rx=2),
+        by("holding", (el("text.error", *caption.children, x=10, y=72) for caption in captions)),
+        el("rect.fill.error", x=10, y=79, width=length, height=20, rx=2),
         el("path.line.chosen", d=f"M{least:.1f} 77v30"),
-        label("the least possible", least - 2, 120, "small.chosen", "start"),
+        label(say("the least possible"), least - 2, 120, "small.chosen", "start"),
         viewBox="0 0 320 130",
     )
-    scored = table("The line's scores", heads("measure", "formula", "value"), cells, "even")
-    return panel(by("holding", ["How good is the line?", "How good is your line?"]), 360, bars, scored)

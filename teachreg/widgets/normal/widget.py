@@ -1,32 +1,28 @@
 """NormalEquation: each matrix on the way to θ = (XᵀX)⁻¹ Xᵀy, with real numbers in it."""
 
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, Literal
-
-import numpy as np
+from dataclasses import dataclass
 
 from ...data import checks
-from ...data.design import Design, Feature, make_design
-from ...data.formula import Variable
+from ...data.design import make_design
 from ...data.options import made_from
-from ...language.messages import message
+from ...language.messages import message, say
 from ...language.width import shortened
-from ...models.normal import NormalSolution, solve_design
+from ...models.normal import EXTRAS, Extra, NormalSolution, solve_design
 from ...player.widget import View, Widget
 from ...scene.controls import menu
-from ...scene.layout import Offer, Scene
-from ...scene.markup import by
+from ...scene.layout import WIDTH, Offer, Scene
+from ...scene.markup import Markup, by
 from ..words import note
-from .panels import DESCENT, Working
+from . import panels
+from .narration import narration
+from .shown import column_names, what_to_show
 
-EXTRAS = [None, "copy", "near copy"]
 MAX_COLUMNS = 200
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NormalView(View):
-    extra: Literal["copy", "near copy"] | None = None
+    extra: Extra = None
 
 
 class NormalEquation(Widget[NormalView, NormalSolution]):
@@ -45,49 +41,37 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
                 "Name fewer, or use normal_equation()."
             ),
         )
-        self._working = cache(lambda extra: Working(solve_design(_with_extra(design, extra))))
+        self._original = solve_design(design)
         super().__init__(options)
 
-    def compute(self, o: NormalView) -> NormalSolution:
-        return self._working(checks.one_of("extra", o.extra, EXTRAS)).result
+    def compute(self, options: NormalView) -> NormalSolution:
+        return self._original.with_extra(options.extra)
 
-    def scrubbed(self, axes: dict[str, int]) -> dict[str, Any]:
-        extra = EXTRAS[axes["extra"]]
-        return {} if extra == self._options.extra else {"extra": extra}
-
-    def draw(  # type: ignore[override]
-        self, result: NormalSolution, o: NormalView, offer: Offer
-    ) -> Scene:
-        cases = [
-            self._working(extra) for extra in (EXTRAS if "extra" in offer and offer.whole else [o.extra])
-        ]
-        width = 450 if len(self._working(None).names) <= 3 else 900
-        panels = [
-            by("extra", (show(case, width) for case in cases))
-            for show in (Working.data, Working.sums, Working.inverse, Working.answer)
-        ]
-        last = shortened(self._working(None).names[-1], 70)
-        options = [f"a {extra} of {last}" if extra else "none" for extra in EXTRAS]
+    @staticmethod
+    def draw(result: NormalSolution, options: NormalView, offer: Offer) -> Scene:
+        extras = EXTRAS if "extra" in offer and offer.whole else [options.extra]
+        cases = [what_to_show(result.with_extra(extra)) for extra in extras]
+        names = column_names(result.with_extra(None))
+        width = WIDTH // 2 if len(names) <= 3 else WIDTH
+        tables = (panels.data, panels.sums, panels.inverse, panels.answer)
         return Scene(
-            title=f"The normal equation: {result.formula}",
+            title=say("The normal equation: {formula}", formula=result.formula),
             note=note(result.design),
-            last=DESCENT,
-            narration=by("extra", (by("step", case.sentences()) for case in cases)),
-            panels=panels,
-            tools=[menu("Extra column", "extra", options)] if "extra" in offer else (),
-            axes={"extra": EXTRAS.index(o.extra)},
+            last=panels.DESCENT,
+            narration=by("extra", (by("step", narration(case)) for case in cases)),
+            panels=[by("extra", (table(case, width) for case in cases)) for table in tables],
+            tools=[_extra_menu(shortened(names[-1], 70))] if "extra" in offer else (),
+            axes={"extra": EXTRAS.index(options.extra)},
             partial="extra" in offer and not offer.whole,
             pace=3000,
-            settings=self.scrubbed,
+            settings=lambda axes: {"extra": EXTRAS[axes["extra"]]},
         )
 
 
-def _with_extra(design: Design, extra: str | None) -> Design:
-    if extra is None:
-        return design
-    x, name = design.times(np.ones(1), [-1]), f"{extra} of {design.names[-1]}"
-    if extra == "near copy":  # it differs by a ten-thousandth of the column's spread
-        x += 1e-4 * (x.std() or 1) * np.random.default_rng(0).standard_normal(design.n)
-    variable = Variable(name, "_0", (name,))
-    formula = replace(design.formula, terms=(*design.formula.terms, (variable,)))
-    return replace(design, formula=formula, values=design.values | {variable: [Feature(name, x)]})
+def _extra_menu(last: str) -> Markup:
+    choices = [
+        say("none"),
+        say("a copy of {column}", column=last),
+        say("a near copy of {column}", column=last),
+    ]
+    return menu(say("Extra column"), "extra", choices)

@@ -1,0 +1,1 @@
+"""Still plots in matplotlib. They draw records of numbers that the models have worked out."""
