@@ -374,7 +374,7 @@ CASES = {
     ),
     "score": option(on(tr.Stepwise, "y ~ x"), "score", 0.5, "its name", lambda sse, sst, n, p: -sse),
     "observation": option(on(tr.TreeGrowth, "y ~ z"), "observation", [1], "data.iloc[0]", BASE.iloc[0]),
-    "half an observation": option(on(tr.TreeGrowth, "y ~ z"), "observation", {}, "no value for z", {"z": 1}),
+    "half an observation": option(on(tr.TreeGrowth, "y ~ z"), "observation", {}, "Write None", {"z": None}),
     "typed observation": given(shown, "many", f"like {BASE.z[0]}", str(BASE.z[0])),
 }
 

@@ -222,10 +222,10 @@ def test_each_leaf_says_why_it_stopped(cars):
         widget = tr.TreeGrowth("mpg ~ cylinders", cars, **rules)
         return " ".join(said(widget, step) for step in range(widget.n_steps))
 
-    assert "that a split costs" in reasons(cp=0.1)
+    assert "A split costs" in reasons(cp=0.1)
     assert "which is maxdepth" in reasons(maxdepth=1)
     assert "a split needs minsplit = 300" in reasons(minsplit=300, minbucket=1)
-    assert "no threshold leaves minbucket" in reasons(cp=0)
+    assert "No threshold leaves minbucket" in reasons(cp=0)
 
 
 def test_each_pruning_step_is_the_tree_that_prune_gives(cars):

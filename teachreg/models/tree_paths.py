@@ -56,7 +56,9 @@ def follow(result: DecisionTree, observation: Design) -> list[Turn]:
 def regions(result: DecisionTree) -> dict[int, list[Box]]:
     """For each node, boxes that hold the rows with no gaps that `predict` sends through it."""
     features = result.design.features
-    ranges = [[(k, k) for k in range(len(f.levels))] or [(-math.inf, math.inf)] for f in features]
+    ranges: list[list[tuple[float, float]]] = [
+        [(k, k) for k in range(len(f.levels))] or [(-math.inf, math.inf)] for f in features
+    ]
     levels = tree_features(result.design).levels
     found: dict[int, list[Box]] = {number: [] for number in sorted(result.places)}
     found[1] = list(product(*ranges))
@@ -82,7 +84,7 @@ def _sent(result: DecisionTree, place: int, box: Box, levels: np.ndarray) -> Ite
             yield int(tree.child[place] + (side == ABOVE)), part
             continue
         complete, pieces = result.with_every_surrogate, [part]  # for a category that the node never met
-        for entry in np.flatnonzero(complete.surrogates.node == place):
+        for entry in np.flatnonzero(complete.surrogates.node == place).tolist():
             pieces = [half for piece in pieces for half in _cut(piece, complete.surrogates, entry)]
         for piece in pieces:
             yield int(complete.step(node, corner(piece), row, Tree.larger_side)[0]), piece

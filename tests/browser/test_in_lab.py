@@ -14,7 +14,7 @@ CALLS = {
     'GradientDescent("mpg ~ weight", cars)': ("starts at θ = (0, 0)", "converged"),
     'NormalEquation("mpg ~ weight", cars)': ("398 rows and 2 columns", "the same answer"),
     'Stepwise("mpg ~ .", cars)': ("all 7 features", "The final model keeps"),
-    'TreeGrowth("mpg ~ horsepower + weight", cars)': ("all 392 rows", "its 6 leaves"),
+    'TreeGrowth("mpg ~ horsepower + weight", cars)': ("all 398 rows", "its 6 leaves"),
     'TreePruning("species ~ .", penguins)': ("has 4 leaves", "1 leaf"),
     'CrossValidation("mpg ~ .", cars)': ("10 folds", "linear is lowest"),
     'Ensemble("mpg ~ weight", cars, trees=10)': ("one tree alone", "Tree 10"),
@@ -131,9 +131,8 @@ def test_tree_threshold_and_observation(lab, cars):
     expect(reading).to_contain_text("weight < 2764.5")
     drag(lab.page, widget.locator("[data-scrub]"), 50, 0)
     at, shown = re.fullmatch(r"weight < (.*): deviance (.*)", reading.inner_text()).groups()
-    rows = cars.dropna()
-    sides = rows.mpg.groupby(rows.weight < float(at))
-    assert at != "2764.5" and shown == num(((rows.mpg - sides.transform("mean")) ** 2).sum())
+    sides = cars.mpg.groupby(cars.weight < float(at))
+    assert at != "2764.5" and shown == num(((cars.mpg - sides.transform("mean")) ** 2).sum())
     widget.get_by_label("Feature").select_option(label="horsepower")
     expect(reading).to_contain_text("horsepower <")
 
@@ -142,14 +141,14 @@ def test_tree_threshold_and_observation(lab, cars):
     widget.get_by_role("textbox", name="weight").fill("2000")
     widget.get_by_role("textbox", name="horsepower").fill("60")
     press(widget, "Show its path")
-    expect(widget).to_contain_text("predicted as 33.68, in leaf 7")
+    expect(widget).to_contain_text("predicted as 33.66, in leaf 7")
     widget.get_by_role("textbox", name="weight").fill("heavy")
     press(widget, "Show its path")
     expect(widget.get_by_role("alert")).to_contain_text("'heavy' is not a value of weight")
 
     box = widget.locator("rect.tr-plane[data-drag]").bounding_box()
     lab.page.mouse.click(box["x"] + 0.95 * box["width"], box["y"] + 0.9 * box["height"])
-    expect(widget).to_contain_text("predicted as 14.72, in leaf 4")
+    expect(widget).to_contain_text("predicted as 14.62, in leaf 4")
 
 
 def test_a_dragged_line_is_scored_as_python_scores_it(lab, cars):

@@ -20,7 +20,7 @@ SCORE_FITS = 92  # the width of a chart that has room for a number beside its na
 
 def caption(node: Node, classes: bool) -> str:
     if node.has_gaps and classes:
-        return say("Node {node}: impurity (n × Gini) minus gain, by threshold", node=node.number)
+        return say("Node {node}: impurity minus gain, by threshold", node=node.number)
     if node.has_gaps:
         return say("Node {node}: deviance minus gain, by threshold", node=node.number)
     if classes:
@@ -50,13 +50,13 @@ def curves(visit: Visit, clickable: Sequence[int], width: int) -> Markup:
     cells = []
     for i, j in enumerate(shown):
         tried, chosen = node.tried[j], visit.splits_on(j)
-        look = "chosen" if chosen else "rejected"
+        look = "small.chosen" if chosen else "small.rejected"
         score = "?" if visit.asking else _score(tried, chosen, w)
-        name_look = "small.strong.chosen" if chosen else "small.rejected"
+        name_look = "small.strong.chosen" if chosen else look
         marks = [
             el("rect.shade", x=2, y=2, width=w - 4, height=h - 4, rx=4),
             label(tried.feature.name, 6, 14, name_look, "start", w - 14 - width_of(score, 11)),
-            label(score, w - 6, 14, f"small.{look}", "end"),
+            label(score, w - 6, 14, look, "end"),
             el("path.line.thin.pale", d=f"M7 {y.end:.1f}H{w - 7:.1f}"),
             *(_curve(tried, j, w, y, chosen, j in clickable) if tried and not visit.asking else ()),
         ]

@@ -48,18 +48,11 @@ class Narration:
         cuts = [cut_text(tried, k) for k in range(len(tried))]
         if visit.asking:
             return by("cut", cuts)
-        scored = list(zip(cuts, map(num, tried.after.tolist()), strict=True))
-        if (
-            tried.gaps
-        ):  # the rows with gaps are on neither side, so this is not what the two sides would leave
-            text, before = say("{cut}: {before} − gain {gain} = {after}"), num(node.deviance)
-            return by(
-                "cut",
-                (
-                    text.format(cut=cut, before=before, gain=num(gain), after=after)
-                    for (cut, after), gain in zip(scored, tried.gain.tolist(), strict=True)
-                ),
-            )
+        afters = map(num, tried.after.tolist())
+        if tried.gaps:  # deviance minus gain, which is then not what the two sides would leave
+            sums = zip(cuts, map(num, tried.gain.tolist()), afters, strict=True)
+            return by("cut", (f"{cut}: {num(node.deviance)} − {gain} = {after}" for cut, gain, after in sums))
+        scored = zip(cuts, afters, strict=True)
         if self.classes:
             return by("cut", (say("{cut}: impurity {after}", cut=cut, after=after) for cut, after in scored))
         return by("cut", (say("{cut}: deviance {after}", cut=cut, after=after) for cut, after in scored))
@@ -154,7 +147,7 @@ class Narration:
         if node.has_gaps:  # then the cut that gains most need not be the one whose children have the least
             return say(
                 "Node {node} splits on {rule} (yes for {yes}, no for {no:,}), the allowed cut with the "
-                "largest gain on the rows that have its feature: {gain}.",
+                "largest gain ({gain}) on the rows that have its feature.",
                 gain=num(tried.best_gain),
                 **blanks,
             )
@@ -190,7 +183,9 @@ def _gaps(node: Node, split: Split) -> Iterator[str]:
             no=sent.no,
         )
     if others := sum(sent.n for sent in split.by_surrogates[1:]):
-        yield say_counted("Another surrogate sends {n} row.", "Later surrogates send {n} rows.", others)
+        yield say_counted(
+            "{n} more row goes by a later surrogate.", "{n} more rows go by a later surrogate.", others
+        )
     if split.by_majority.n:
         yield say_counted(
             "With no surrogate to ask, {n} row follows the majority to node {child}.",

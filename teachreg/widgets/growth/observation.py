@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from ..trees.conditions import rule
 from ..trees.diagram import Diagram
 from .steps import Steps
 
-Row = Mapping[str, Any] | pd.Series
+Row: TypeAlias = Mapping[str, Any] | pd.Series
 TOLD = 4  # the last turns of a path that its caption has room for
 
 
@@ -155,9 +155,9 @@ def _turn(turn: Turn) -> str:
         if turn.answered:
             return passed
         if turn.gap:
-            return say("it lacks {feature}, so the surrogate {rule} sends it", feature=feature, rule=passed)
+            return say("{rule} (a surrogate, as it lacks {feature})", feature=feature, rule=passed)
         return say(
-            "its {feature} is new to node {node}, so the surrogate {rule} sends it",
+            "{rule} (a surrogate, as its {feature} is new to node {node})",
             feature=feature,
             node=turn.number,
             rule=passed,

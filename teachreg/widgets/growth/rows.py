@@ -99,7 +99,7 @@ class RowsView:
         node, chart, feature, tried = visit.node, self.charts[j], self.features[j], visit.node.tried[j]
         rows, x, y = self._points(node, j)
         names = feature.labels if tried.order is None else [feature.labels[k] for k in tried.order]
-        marks = [
+        marks: list[Markup] = [
             chart.names_below(names),
             el("g", rows_as_dots(chart, self.design, rows, x, y), pointer_events="none"),
         ]

@@ -43,10 +43,10 @@ def errors_panel(pruning: Pruning, width: int) -> Markup:
     bars = "".join(f"M{low}L{high}" for low, high in zip(lows, highs, strict=True))
     cursor = by("step", (f"translate({x:.1f})" for x in chart.x(leaves)))
     keys = [
-        (say("● cross-validated ± 1 s.e."), "error"),
-        (say("— training"), "model"),
-        (say("- - lowest + 1 s.e."), "baseline"),
-        (say("○ the choice"), "chosen"),
+        (say("● cross-validated ± 1 s.e."), "small.halo.error"),
+        (say("— training"), "small.halo.model"),
+        (say("- - lowest + 1 s.e."), "small.halo.baseline"),
+        (say("○ the choice"), "small.halo.chosen"),
     ]
     return chart.panel(
         say("Error against size"),
@@ -57,8 +57,8 @@ def errors_panel(pruning: Pruning, width: int) -> Markup:
         chart.dots(leaves, held_out, "error"),
         el("circle.line.chosen", r=7, transform=chart.places(leaves, held_out)[pruning.chosen]),
         *(
-            label(text, chart.x(leaves[0]) - 6, 20 + 13 * k, f"small.halo.{colour}", "end")
-            for k, (text, colour) in enumerate(keys)
+            label(text, chart.x(leaves[0]) - 6, 20 + 13 * k, look, "end")
+            for k, (text, look) in enumerate(keys)
         ),
     )
 

@@ -215,9 +215,8 @@ class Diagram:
     def outline(self, number: int, look: str, follow: bool = False) -> Markup:
         w, h = self.box
         frame = {"x": -w / 2 - 1, "y": -1, "width": w + 2, "height": h + 2, "rx": 6}
-        return el(
-            f"rect.line.{look}", **frame, transform=self.place(number), data_follow="" if follow else None
-        )
+        rectangle = f"rect.line.{look}"  # untranslated
+        return el(rectangle, **frame, transform=self.place(number), data_follow="" if follow else None)
 
     def panel(
         self,

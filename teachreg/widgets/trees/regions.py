@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...data.design import Design
-from ...language.messages import say, say_counted
+from ...language.messages import say
 from ...language.width import width_of
 from ...models.tree_paths import Box, regions
 from ...scene.chart import Chart, Scale, span
@@ -53,7 +53,8 @@ def prediction_panel(
         colour = f"c{design.classes.index(text) % 8}" if design.classes else "model"
         opacity = 0.16 if design.classes else round(0.03 + 0.42 * diagram.warmth(number), 2)
         style = f"fill-opacity:{opacity};stroke-opacity:1"
-        cells.append(while_leaf(number, el(f"path.wash.appear.{colour}", d=d, style=style, data_link=link)))
+        cell = el(f"path.wash.appear.{colour}", d=d, style=style, data_link=link)  # untranslated
+        cells.append(while_leaf(number, cell))
         for left, right, bottom, top in boxes[:1]:
             if right - left > width_of(text, 11) + 2 and bottom - top > 14:
                 name = label(text, (left + right) / 2, (bottom + top) / 2 + 4, "small.strong.halo")
@@ -65,11 +66,7 @@ def prediction_panel(
     if steps:
         caption = say("The tree's prediction")
     elif design.n_with_gaps:
-        caption = say_counted(
-            "The tree's regions; {n} row with a gap has no place here",
-            "The tree's regions; {n} rows with gaps have no place here",
-            design.n_with_gaps,
-        )
+        caption = say("The tree's regions (rows with gaps not shown)")
     else:
         caption = say("The tree's regions")
     return chart.panel(caption, *cells, el("g", dots, pointer_events="none", opacity=0.75), *values)
