@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from ..language.numbers import num
 from ..numerics.tolerances import EXACT_PREDICTION, PROBABILITY_DECIMALS, TIED_SCORES, TINY_PROBABILITY
 from .folds import MAX_FOLDS, Folds, FoldsOption, Order, assign_folds, n_folds
 from .held_out import HeldOut, one_fit_is_enough, predict_held_out
-from .learners import Learner, checked_models
+from .learners import checked_models
 from .metrics import METRICS, Metric, MetricOption, Scores, choose_metric, constant_guess, scored, truth
 from .result import Result, copied_property
 
@@ -30,7 +31,8 @@ FIXED_POINT = (0.0001, 10)  # a score in this range is printed with seven decima
 
 @dataclass(frozen=True, eq=False)
 class ValidationOptions(Inputs):
-    models: Mapping[str, Learner] | None = None
+    # Each is a Learner, but a type checker loses that in a dict of different functions.
+    models: Mapping[str, Any] | None = None
     folds: FoldsOption = 10
     seed: int = 0
     order: Order = "shuffled"

@@ -280,20 +280,20 @@ class Trees(Result):
         )
 
     @property
-    def gaps_note(self) -> str | None:
+    def notes(self) -> list[str]:
         """How the rows that lack a feature were used, if there are any."""
         if not self.design.n_with_gaps:
-            return None
-        return say_counted(
-            "{n} row lacks a feature, and follows the majority at a split on it",
-            "{n} rows lack a feature, and follow the majority at a split on it",
+            return []
+        note = say_counted(
+            "{n} row lacks a feature, and follows the majority at a split on it.",
+            "{n} rows lack a feature, and follow the majority at a split on it.",
             self.design.n_with_gaps,
         )
+        return [note]
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         shown = self.errors.index.isin([1, 2, 5, 10, 20, 50, 100, 200, 500, len(self.members)])
-        title = clauses(self._title(say(METHODS[self.method])), self.gaps_note)
-        return [title, self.outcome], self.errors[shown]
+        return [self._title(say(METHODS[self.method])), self.outcome, *self.notes], self.errors[shown]
 
 
 @dataclass(frozen=True, eq=False)

@@ -168,7 +168,7 @@ def test_a_row_needs_only_its_target_and_one_feature(name, target, features, met
     assert result.n == len(kept) and result.predict(data).notna().all()
     assert_shows(key(end, "training"), rmse(kept[target] - result.predict(kept)))
     assert f"grown on {len(kept)} rows" in Screen(widget, 0).sentence
-    for text in end.everything, repr(result):
+    for text in Screen(widget, 0).sentence, repr(result):
         assert re.findall(r"(\d+) rows lack a feature", text) == ([str(with_gaps)] if with_gaps else [])
     for step in range(widget.n_steps):
         paths = " ".join(path.attributes.get("d", "") for path in Screen(widget, step).find("path"))

@@ -150,10 +150,10 @@ def _each_model(result: Validation, chart: Chart, edge: float) -> list[Markup]:
         symbol = chart.dots([chart.x.high], [0], kind=j, size="big")
         marks += [
             *dots(chart, values[:, j], edge, j),
-            during(last, None, chart.level(means[j], f"thin.{colour}") if means[j] <= edge else None),
+            during(last, None, chart.level(means[j], f"thin.c{j}") if means[j] <= edge else None),
             el("g", symbol, transform=f"translate(12 {y - 7 - chart.y.start:.1f})"),
             label(str(name), x, y - 3, colour, "start", 103),
-            during(last, None, label(say(overall, score=score), x, y + 9, f"small.{colour}", "start")),
+            during(last, None, label(say(overall, score=score), x, y + 9, f"small.c{j}", "start")),
         ]
     return marks
 

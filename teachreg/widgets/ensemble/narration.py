@@ -19,7 +19,7 @@ def narrate(result: Trees) -> list[str]:
     """A step for each single tree, and then one for each tree of the ensemble."""
     single, target = result.single_trees, brief(result.design.target.name)
     others = [_another_tree(target, difference) for difference in single.disagreements]
-    return [_first_tree(single), *others, *_each_tree(result)]
+    return [sentences(_first_tree(single), *result.notes), *others, *_each_tree(result)]
 
 
 def _first_tree(single: SingleTrees) -> str:

@@ -19,24 +19,24 @@ CURVE_POINTS = 220
 
 class Curve(NamedTuple):
     name: str  # a message
-    colour: str
-    look: str
-    symbol: str  # stands for the look in the key
+    key: str  # the tag of its entry in the key
+    line: str  # the tag of its line
+    symbol: str  # stands for the line in the key
 
 
 CURVES = {
-    "train_rmse": Curve(message("training"), "model", "model.dashed", "- -"),
-    "oob_rmse": Curve(message("out-of-bag"), "error", "error", "—"),
-    "test_rmse": Curve(message("test"), "error", "error.dotted", "•••"),
+    "train_rmse": Curve(message("training"), "text.small.halo.model", "path.line.model.dashed", "- -"),
+    "oob_rmse": Curve(message("out-of-bag"), "text.small.halo.error", "path.line.error", "—"),
+    "test_rmse": Curve(message("test"), "text.small.halo.error", "path.line.error.dotted", "•••"),
 }
 
 
 def _moving(
-    look: str, chart: Chart, x: np.ndarray, frames: Iterable[np.ndarray], first: int = 0, joined: bool = False
+    tag: str, chart: Chart, x: np.ndarray, frames: Iterable[np.ndarray], first: int = 0, joined: bool = False
 ) -> Markup:
     """Dots, or a line through them, with new heights at each step from `first` on."""
     heights = packed(chart.y(np.array(list(frames))))
-    return el(f"path.{look}", d=cloud(chart.x(x), by("step", [heights[0]] * first + heights), joined))
+    return el(tag, d=cloud(chart.x(x), by("step", [heights[0]] * first + heights), joined))
 
 
 class Predictions:
@@ -70,9 +70,9 @@ class Predictions:
         self, chart: Chart, frames: Iterable[np.ndarray], first: int = 0, fine: bool = False
     ) -> Markup:
         if self.is_curve:
-            look = "line.thin.model" if fine else "line.model"
-            return _moving(look, chart, self.probe_x, frames, first, joined=True)
-        return _moving("dots.model", chart, self.probe_x, frames, first)
+            tag = "path.line.thin.model" if fine else "path.line.model"
+            return _moving(tag, chart, self.probe_x, frames, first, joined=True)
+        return _moving("path.dots.model", chart, self.probe_x, frames, first)
 
     def _truth(self) -> Markup:
         """Where perfect predictions would lie: on the data, or on the diagonal."""
@@ -95,14 +95,14 @@ class Predictions:
         drawn = np.array([member.drawn[self.rows] for member in members])
         heights = self.y if self.is_curve else np.array(guesses)
         marks, key = [], [label(say("drawn:"), chart.x.start + 6, 20, "small.halo.muted", "start")]
-        for words, look, which, indent in [
-            (say("never"), "dots.pale", drawn == 0, 52),
-            (say("once"), "dots.data", drawn == 1, 100),
-            (say("more often"), "dots.big.data", drawn > 1, 146),
+        for words, tag, which, indent in [
+            (say("never"), "path.dots.pale", drawn == 0, 52),
+            (say("once"), "path.dots.data", drawn == 1, 100),
+            (say("more often"), "path.dots.big.data", drawn > 1, 146),
         ]:
-            marks.append(_moving(look, chart, self.x, np.where(which, heights, np.nan)))
+            marks.append(_moving(tag, chart, self.x, np.where(which, heights, np.nan)))
             dot, text = (
-                el(f"path.{look}", d="M0 -3.5h0", opacity=1),
+                el(tag, d="M0 -3.5h0", opacity=1),
                 label(words, 7, 0, "small.halo", "start"),
             )
             key.append(el("g", dot, text, transform=f"translate({chart.x.start + indent} 20)"))
@@ -114,7 +114,7 @@ class Predictions:
         chart = replace(self.chart, y_span=(low - result.start, high - result.start), y_label=say("residual"))
         marks = [
             chart.level(0),
-            _moving("dots.error", chart, self.x, result.residuals(self.rows), SINGLE_TREES),
+            _moving("path.dots.error", chart, self.x, result.residuals(self.rows), SINGLE_TREES),
             self._predicted(chart, result.each(self.probe), SINGLE_TREES),
         ]
         caption = filled(
@@ -158,11 +158,11 @@ def errors_panel(result: Trees) -> Markup:
     lines, keys, left = [], [], chart.x.end - 170
     for k, column in enumerate(table):
         curve, known = CURVES[column], table[column].dropna()
-        lines.append(el(f"path.line.{curve.look}", d=chart.line(known.index, known)))
+        lines.append(el(curve.line, d=chart.line(known.index, known)))
         readings = ["" if np.isnan(error) else f" {num(error)}" for error in table[column]]
         reading = by("step", [""] * SINGLE_TREES + readings)
         name = f"{curve.symbol} {say(curve.name)}"
-        keys.append(el(f"text.small.halo.{curve.colour}", name, reading, x=left, y=32 + 12 * k))
+        keys.append(el(curve.key, name, reading, x=left, y=32 + 12 * k))
     reach = during(SINGLE_TREES, None, stride(chart.x(1) - chart.x(0), SINGLE_TREES - 1), 0)
     marks = [chart.inside(*lines, until=reach), *keys]
     if not np.isnan(single):

@@ -73,7 +73,7 @@ class Ensemble(Widget[EnsembleView, Trees]):
         predictions = Predictions(result)
         return Scene(
             title=say("{method}: {formula}", method=say(METHODS[result.method]), formula=result.formula),
-            note=clauses(note(result.design, DRAWN), tested, result.gaps_note),
+            note=clauses(note(result.design, DRAWN), tested),
             last=SINGLE_TREES + len(result.members) - 1,
             narration=by("step", narrate(result)),
             panels=[predictions.one_tree(), predictions.combined(), errors_panel(result)],
