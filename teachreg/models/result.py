@@ -54,8 +54,8 @@ class Shown:
         (title, *lines), table = self._show()
         words = "<br>".join([f"<b>{escape(title)}</b>", *map(escape, lines)])
         cells = table.to_html(float_format="{:.6g}".format, na_rep="", max_rows=60, border=0)
-        no_maths = "mathjax_ignore tex2jax_ignore"  # untranslated: with these classes, a $ stays a $
-        return f'<div class="{no_maths}"><p>{words}</p>{cells}</div>'
+        # These classes keep MathJax away, so that a $ stays a $.
+        return f'<div class="mathjax_ignore tex2jax_ignore"><p>{words}</p>{cells}</div>'  # untranslated
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -82,6 +82,7 @@ class Rails:
             say("The line's left end. Drag it, or use the arrow keys."),
             say("The line's right end. Drag it, or use the arrow keys."),
         ]
+        looks = [el("circle.ring.thick.model", r=7.5), el("circle.ring.thick.yours", r=7.5)]
         rings: list[Markup] = []
         for k, (side, other) in enumerate([("left", "right"), ("right", "left")]):
             stops, x = chart.y(self.stops[k]).round(1).tolist(), chart.x(self.x[k])
@@ -93,7 +94,7 @@ class Rails:
                 el(
                     "g.handle",
                     el("circle.grip", r=13),
-                    by("tried", [el(f"circle.ring.thick.{look}", r=7.5) for look in ("model", "yours")]),
+                    by("tried", looks),
                     transform=by("tried", [on_steps, on_stops]),
                     data_scrub=side,
                     data_stops=" ".join(map(str, stops)),

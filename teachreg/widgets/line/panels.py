@@ -79,7 +79,7 @@ class Picture:
         )
         lines = [by("holding", [el("path.line.thick.model", d=on_step), None])]
         for path in by_hand:
-            looks = [el(f"path.line.yours.{look}", d=path) for look in ("dashed", "thick")]
+            looks = [el("path.line.yours.dashed", d=path), el("path.line.yours.thick", d=path)]
             lines.append(by("tried", [None, by("holding", looks)]))
         if self.best.moved:
             x = self.chart.x.invert(ends)
@@ -136,16 +136,15 @@ def scores(steps: Lines) -> Markup:
         for name, (values, write) in readings(steps).items()
     }
     rows = [
-        (say("intercept"), "", "model", now["intercept"]),
-        (say("slope"), "", "model", now["slope"]),
-        ("SST", "Σ(y − ȳ)²", "baseline", num(steps.best.sst)),
-        ("SSE", "Σ(y − ŷ)²", "error", now["sse"]),
-        ("RMSE", f"√(SSE / {steps.best.n:,})", "error", now["rmse"]),
-        ("R²", "1 − SSE / SST", "model", now["r2"]),
+        (say("intercept"), "", el("td.strong.model", now["intercept"])),
+        (say("slope"), "", el("td.strong.model", now["slope"])),
+        ("SST", "Σ(y − ȳ)²", el("td.strong.baseline", num(steps.best.sst))),
+        ("SSE", "Σ(y − ŷ)²", el("td.strong.error", now["sse"])),
+        ("RMSE", f"√(SSE / {steps.best.n:,})", el("td.strong.error", now["rmse"])),
+        ("R²", "1 − SSE / SST", el("td.strong.model", now["r2"])),
     ]
     cells = [
-        el("tr", el("th.strong", name, scope="row"), el("td.muted", how), el(f"td.strong.{colour}", shown))
-        for name, how, colour, shown in rows
+        el("tr", el("th.strong", name, scope="row"), el("td.muted", how), value) for name, how, value in rows
     ]
     return panel(
         by("holding", [say("How good is the line?"), say("How good is your line?")]),

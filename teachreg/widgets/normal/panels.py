@@ -55,7 +55,9 @@ def sums(shown: Shown, width: int) -> Markup:
             _cell(XTX, work.XtX[i, j], shown.digits, f"g{i}_{j} x{i} x{j}", about(names[i], names[j]))
             for j in shown.columns
         ]
-        with_y = _cell(XTY, work.Xty[i], shown.digits, f"m{i} x{i} y theta", about(names[i], "y"), "strong")
+        with_y = _cell(
+            XTY, work.Xty[i], shown.digits, f"m{i} x{i} y theta", about(names[i], "y"), "td.appear.strong"
+        )
         rows.append(_row(names[i], *cells, with_y))
     head = [*heads("XᵀX"), *_heads(shown), *heads("Xᵀy")]
     return panel(
@@ -84,7 +86,9 @@ def answer(shown: Shown, width: int) -> Markup:
     rows = [
         _row(
             shown.names[i],
-            _cell(THETA, None if theta is None else theta[i], digits, f"t{i}", about, "model.strong"),
+            _cell(
+                THETA, None if theta is None else theta[i], digits, f"t{i}", about, "td.appear.model.strong"
+            ),
             _cell(DESCENT, by_qr.get(by_descent.index[i]), digits),
             _cell(DESCENT, by_descent.iloc[i], digits),
         )
@@ -115,9 +119,8 @@ def _digit_meter(result: NormalSolution) -> Markup:
         el("g.chosen", *boxes[:good]),
         el("g.error.ghost", *boxes[good:]),
     )
-    return el(
-        "svg", during(INVERSE, None, after, before), viewBox="0 0 440 46", style="max-width: 480px; margin: 0"
-    )
+    style = "max-width: 480px; margin: 0"  # untranslated
+    return el("svg", during(INVERSE, None, after, before), viewBox="0 0 440 46", style=style)
 
 
 def _heads(shown: Shown) -> list[Markup]:
@@ -135,11 +138,10 @@ def _cell(
     digits: int,
     links: str | None = None,
     about: str | None = None,
-    look: str = "",
+    look: str = "td.appear",
 ) -> Markup:
     """A question mark until `step`, when the number appears, highlighted. From then on it has its `look`."""
     text = say("none") if value is None else num(value, digits)
-    fresh, settled = (
-        el(f"td.appear.{style}".rstrip("."), text, title=about, data_link=links) for style in ("fresh", look)
-    )
+    fresh = el("td.appear.fresh", text, title=about, data_link=links)
+    settled = el(look, text, title=about, data_link=links)
     return by("step", [el("td.muted", "?"), fresh, settled], [0, step, step + 1])
