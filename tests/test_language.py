@@ -59,13 +59,15 @@ def test_no_prose_in_the_source_bypasses_the_catalogue(path):
 
 @each("path", SOURCES)
 def test_a_message_is_written_out_and_its_blanks_are_named(path):
-    for call in ast.walk(ast.parse(path.read_text("utf-8"))):
-        texts = call.args[: MESSAGES.get(called(call), 0)] if called(call) else []
-        where = f"line {getattr(call, 'lineno', 0)}"
+    calls = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if called(node)]
+    filling = {call.args[0]: call.keywords for call in calls if called(call) == "filled"}
+    for call in calls:
+        texts = call.args[: MESSAGES.get(called(call), 0)]
+        where = f"line {call.lineno}"
         assert not any(isinstance(text, ast.JoinedStr | ast.BinOp | ast.IfExp) for text in texts), where
         if texts and all(map(is_text, texts)) and called(call) != "message":
             blanks = {name for text in texts for _, name, _, _ in Formatter().parse(text.value)} - {None}
-            given = {keyword.arg for keyword in call.keywords}
+            given = {keyword.arg for keyword in [*call.keywords, *filling.get(call, [])]}
             if given or len(texts) == 2:
                 assert None in given or blanks - {"n"} == given - {"n"}, where
             else:
