@@ -1,4 +1,4 @@
-"""The `teachreg` command. Each subcommand is a function here, whose docstring is its help."""
+"""The `teachreg` command. Each subcommand is a function here, and `_parser` has its help."""
 
 import argparse
 import sys
@@ -6,21 +6,27 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .errors import FileError
+from .language.messages import say, sentences
 
 DEFAULT_DIR = "my-lessons"
 
 
 def lessons(folder: str) -> None:
-    """Copy the lessons to a folder. Files that are already there are never changed."""
     from .classroom.course import copy_lessons
 
     target = Path(folder).expanduser()
     copied, kept = copy_lessons(target)
-    print(f"Lessons in {target.resolve()}: {len(copied)} copied, {len(kept)} already there and unchanged.")
+    print(
+        say(
+            "Lessons in {folder}: {copied} copied, {kept} already there and unchanged.",
+            folder=target.resolve(),
+            copied=len(copied),
+            kept=len(kept),
+        )
+    )
 
 
 def lab(arguments: list[str]) -> None:
-    """Copy the lessons to DIR (default: my-lessons) and open JupyterLab, which gets any further options."""
     from .classroom import course, launch
 
     folder, options = launch.split_arguments(arguments)
@@ -30,7 +36,6 @@ def lab(arguments: list[str]) -> None:
 
 
 def fetch() -> None:
-    """Download the two case studies' data, so that their lessons run offline."""
     from .data import datasets
 
     errors = []
@@ -44,7 +49,6 @@ def fetch() -> None:
 
 
 def links(address: str | None, ref: str | None, hub: str | None) -> None:
-    """Print a Binder link for each lesson, and an nbgitpuller link if given a JupyterHub."""
     from .classroom.links import lesson_links
 
     for path, urls in lesson_links(address, ref, hub).items():
@@ -52,52 +56,88 @@ def links(address: str | None, ref: str | None, hub: str | None) -> None:
 
 
 def assignment(name: str, lessons: list[str], course: str) -> None:
-    """Make an nbgrader assignment from the exercises of some lessons. No file is ever overwritten."""
     from .classroom.assignment import make_assignment
 
-    print(*make_assignment(name, lessons, Path(course).expanduser()), sep="\n")
-    print(f"Next, in {Path(course).expanduser().resolve()}: nbgrader generate_assignment {name}")
+    folder = Path(course).expanduser()
+    print(*make_assignment(name, lessons, folder), sep="\n")
+    command = f"nbgrader generate_assignment {name}"  # untranslated
+    print(say("Next, in {folder}: {command}", folder=folder.resolve(), command=command))
 
 
 def site(folder: str, source: str | None) -> None:
-    """Build the lessons as web pages whose widgets need no kernel. No file of yours is overwritten."""
     try:
         from .classroom.site import publish
     except ModuleNotFoundError as error:
-        raise FileError(
-            f'{error}. Add the extra with pip install ".[teach]" in the project folder.'
-        ) from None
+        remedy = say('Add the extra with pip install ".[teach]" in the project folder.')
+        raise FileError(sentences(f"{error}.", remedy)) from None
 
     publish(Path(folder).expanduser(), Path(source).expanduser() if source else None)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="teachreg", description="Step-through lessons on regression.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+def _with_help(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """A group for the parser's arguments, whose heading and --help come from our catalogue."""
+    group = parser.add_argument_group(say("arguments"))
+    group.add_argument("-h", "--help", action="help", help=say("show this help message and exit"))
+    return group
 
-    def add(run: Callable[..., None], usage: str | None = None) -> argparse.ArgumentParser:
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="teachreg", description=say("Step-through lessons on regression."), add_help=False
+    )
+    commands = parser.add_subparsers(title=say("commands"), required=True, metavar="COMMAND")
+    _with_help(parser)
+
+    def add(run: Callable[..., None], purpose: str, usage: str | None = None) -> argparse._ArgumentGroup:
         command = commands.add_parser(
-            run.__name__, help=run.__doc__, description=run.__doc__, usage=usage, allow_abbrev=False
+            run.__name__, help=purpose, description=purpose, usage=usage, allow_abbrev=False, add_help=False
         )
         command.set_defaults(run=run)
-        return command
+        return _with_help(command)
 
-    add(lab, usage="teachreg lab [DIR] [JUPYTERLAB OPTIONS]")
-    add(lessons).add_argument("folder", metavar="DIR")
-    add(fetch)
-    command = add(site)
-    command.add_argument("folder", metavar="DIR")
-    command.add_argument("--from", dest="source", metavar="FOLDER", help="your own or edited notebooks")
-    command = add(links)
-    command.add_argument(
-        "address", nargs="?", metavar="ADDRESS", help="the repository (default: the git remote)"
+    add(
+        lab,
+        say(
+            "Copy the lessons to DIR (default: my-lessons) and open JupyterLab, which gets any "
+            "further options."
+        ),
+        usage=say("teachreg lab [DIR] [JUPYTERLAB OPTIONS]"),
     )
-    command.add_argument("--ref", help="a branch or tag (default: the branch that this one tracks, if any)")
-    command.add_argument("--hub", metavar="URL", help="a JupyterHub that has nbgitpuller")
-    command = add(assignment)
-    command.add_argument("name", metavar="NAME", help="the assignment's name, such as week1")
-    command.add_argument("lessons", nargs="+", metavar="LESSON", help="a lesson's number, or a notebook")
-    command.add_argument("--course", default=".", metavar="DIR", help="nbgrader's folder (default: this one)")
+
+    command = add(
+        lessons, say("Copy the lessons to a folder. Files that are already there are never changed.")
+    )
+    command.add_argument("folder", metavar="DIR")
+
+    add(fetch, say("Download the two case studies' data, so that their lessons run offline."))
+
+    command = add(
+        site,
+        say("Build the lessons as web pages whose widgets need no kernel. No file of yours is overwritten."),
+    )
+    command.add_argument("folder", metavar="DIR")
+    command.add_argument("--from", dest="source", metavar="FOLDER", help=say("your own or edited notebooks"))
+
+    command = add(
+        links, say("Print a Binder link for each lesson, and an nbgitpuller link if given a JupyterHub.")
+    )
+    command.add_argument(
+        "address", nargs="?", metavar="ADDRESS", help=say("the repository (default: the git remote)")
+    )
+    command.add_argument(
+        "--ref", help=say("a branch or tag (default: the branch that this one tracks, if any)")
+    )
+    command.add_argument("--hub", metavar="URL", help=say("a JupyterHub that has nbgitpuller"))
+
+    command = add(
+        assignment,
+        say("Make an nbgrader assignment from the exercises of some lessons. No file is ever overwritten."),
+    )
+    command.add_argument("name", metavar="NAME", help=say("the assignment's name, such as week1"))
+    command.add_argument("lessons", nargs="+", metavar="LESSON", help=say("a lesson's number, or a notebook"))
+    command.add_argument(
+        "--course", default=".", metavar="DIR", help=say("nbgrader's folder (default: this one)")
+    )
     return parser
 
 

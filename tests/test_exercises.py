@@ -385,8 +385,8 @@ def test_a_whole_number_is_not_right_when_it_is_out_by_one():
 @pytest.mark.parametrize(
     ("solution", "options", "words"),
     [
-        (lambda data: -0.0077, {}, "and '0' give the same.*more decimals"),
-        (lambda x: x.var(), {"inputs": lambda rng: (rng.normal(size=5) * 1e-5,)}, "and '0' give the same"),
+        (lambda data: -0.0077, {}, "and 0 give the same.*more decimals"),
+        (lambda x: x.var(), {"inputs": lambda rng: (rng.normal(size=5) * 1e-5,)}, "and 0 give the same"),
         (lambda x: x.var(), {"inputs": lambda rng: rng.normal(size=5)}, "must be a tuple"),
         (lambda data: "weight", {}, "must return one number"),
         (lambda data: data.x, {}, "must return one number"),

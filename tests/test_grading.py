@@ -1,7 +1,4 @@
 import csv
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
@@ -10,36 +7,15 @@ from nbformat.v4 import new_code_cell
 
 import teachreg as tr
 from teachreg import cli
-from teachreg.classroom.notebooks import exercises_in, student_copy
+from teachreg.classroom.notebooks import assignment_source, exercises_in, student_copy
+from teachreg.classroom.tags import EXERCISES, has_tag
+
+from .grader import course, nbgrader  # noqa: F401 (a fixture)
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 LESSON = "02_gradient_descent.ipynb"
-# One process for all of nbgrader's commands, as each takes seconds to import.
-NBGRADER = """
-import sys
-from contextlib import suppress
-from jupyter_core.application import NoStart
-from nbgrader.apps.nbgraderapp import NbGraderApp
-for command in sys.argv[1:]:
-    app = NbGraderApp()
-    app.initialize(command.split())
-    with suppress(NoStart):  # how a Jupyter command says that its subcommand has finished
-        app.start()
-    type(app.subapp).clear_instance()
-"""
 
-
-@pytest.fixture(autouse=True)
-def course(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path / "config"))
-    # As in an activated environment: nbgrader looks for its `alembic` command on the path.
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-
-
-def nbgrader(*commands):
-    run = subprocess.run([sys.executable, "-c", NBGRADER, *commands], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
+pytestmark = pytest.mark.usefixtures("course")
 
 
 def submit(student, answers):
@@ -90,6 +66,23 @@ def test_installed_lessons_give_the_same_assignment_as_the_solved_ones():
         )
 
 
+def test_the_tag_and_not_the_heading_decides_what_is_assigned():
+    lesson = nbformat.read(SOLUTIONS / LESSON, 4)
+    expected = [cell.id for cell in assignment_source(lesson).cells]
+    for cell in lesson.cells[1:]:
+        if cell.source.startswith("## "):
+            cell.source = "## 练习" if has_tag(cell, EXERCISES) else "## Exercises that we work in class"
+    assert [cell.id for cell in assignment_source(lesson).cells] == expected
+
+
+def test_an_assignment_keeps_an_instructors_own_tags():
+    lesson = nbformat.read(SOLUTIONS / LESSON, 4)
+    _, answer, _ = next(exercises_in(lesson))
+    answer.metadata.tags = ["hard"]
+    _, answer, _ = next(exercises_in(assignment_source(lesson)))
+    assert answer.metadata.tags == ["hard", "raises-exception"]
+
+
 def test_an_instructors_work_is_never_overwritten():
     cli.main(["assignment", "week1", "2", "--course", "stats"])
     mine = Path("stats/source/week1", LESSON)
@@ -119,7 +112,7 @@ def test_a_refused_assignment_writes_nothing(arguments, message):
 @pytest.mark.parametrize("leak", ["# BEGIN SOLUTION\nx = 1\n# END SOLUTION", "@tr.exercise()\ndef x(d): ..."])
 def test_a_solution_that_would_reach_students_is_refused(leak):
     notebook = nbformat.read(SOLUTIONS / LESSON, 4)
-    heading = next(k for k, cell in enumerate(notebook.cells) if cell.source.startswith("## Exercises"))
+    heading = next(k for k, cell in enumerate(notebook.cells) if has_tag(cell, EXERCISES))
     notebook.cells.insert(heading + 1, new_code_cell(leak))
     nbformat.write(notebook, "mine.ipynb")
     with pytest.raises(ValueError, match="Students would see the solution"):

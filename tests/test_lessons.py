@@ -12,6 +12,7 @@ import pytest
 from teachreg.classroom import worksheet
 from teachreg.classroom.course import notebooks
 from teachreg.classroom.notebooks import exercises_in, solved_cell, student_copy
+from teachreg.classroom.tags import EXERCISES, has_tag
 
 ROOT = Path(__file__).parents[1]
 NAMES = [name.as_posix() for name in notebooks(ROOT / "solutions")]
@@ -44,6 +45,7 @@ def test_the_students_copy_is_the_solved_one_with_blanks(name):
     assert written(lesson) == written(student_copy(solved)), AGAIN
     for _, _, check in exercises_in(lesson):
         assert "Not attempted" in printed(check)
+    assert any(has_tag(cell, EXERCISES) for cell in solved.cells) == any(exercises_in(solved))
     for exercise, answer, _ in exercises_in(solved):
         assert answer.source == solved_cell(exercise), "the last hint would show another solution"
 
@@ -72,9 +74,10 @@ def test_a_number_in_the_prose_comes_from_a_cell(name):
     for cell, following in zip(cells, [*cells[1:], cells[0]], strict=True):
         if cell.cell_type == "code":
             known |= numbers(cell.source + "\n" + printed(cell))
-        elif not cell.source.startswith("### "):  # an exercise brings its own
+        elif not has_tag(cell, "question"):  # an exercise brings its own
             prose = re.sub(r"```.*?```|\$\$.*?\$\$", "", cell.source, flags=re.S)
-            assert numbers(prose) <= known | numbers(following.source * (following.cell_type == "code"))
+            typed_next = numbers(following.source) if following.cell_type == "code" else set()
+            assert numbers(prose) <= known | typed_next
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if any(exercises_in(read("solutions", name)))])

@@ -1,4 +1,4 @@
-"""What the server extension leaves alone. tests/browser/test_hosts.py shows what it mends."""
+"""What the server extension leaves alone. tests/browser/test_hosts.py shows what it fixes."""
 
 from copy import deepcopy
 

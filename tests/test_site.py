@@ -131,7 +131,7 @@ def test_the_installed_lessons_run_in_a_copy(folder, monkeypatch):
 def test_a_broken_notebook_is_named(folder, content):
     write(folder / "mine/a.ipynb", "# One")
     (folder / "mine/b.ipynb").write_text(content)
-    with pytest.raises(SystemExit, match=r"Mend mine.b\.ipynb"):
+    with pytest.raises(SystemExit, match=r"Fix mine.b\.ipynb"):
         build()
     assert not (folder / "out").exists()
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..errors import NoFileError
+from ..language.messages import say
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -18,7 +19,7 @@ def notebooks(folder: Path) -> list[Path]:
     paths = (path.relative_to(folder) for path in folder.rglob("*.ipynb"))
     visible = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
     if not visible:
-        raise NoFileError(f"There are no lessons (.ipynb files) in {folder}.")
+        raise NoFileError(say("There are no lessons (.ipynb files) in {folder}.", folder=folder))
     return sorted(visible, key=lambda path: (path.parent.parts, path.name))
 
 

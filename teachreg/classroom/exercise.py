@@ -14,13 +14,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError, InputTypeError
+from ..language.messages import say, sentences
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]  # of one call
 Result = np.ndarray | None  # None where a function has no answer, as when it would divide by 0
 
 DRAWS = 100  # random inputs for a function, besides its edge cases
-RELATIVE, ABSOLUTE = 1e-6, 1e-9  # how far another order of arithmetic may move a function's result
+# How far another order of arithmetic may move a function's result: as a share of it, and near 0.
+RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-6, 1e-9
+LAST_DECIMAL = 0.999  # a number may be out by less than one in its last decimal
 APART = 3  # two answers can be told apart when they are this many tolerances from each other
 
 
@@ -57,8 +60,13 @@ class Exercise:
         first = ast.parse(source).body[0].body[0].lineno  # type: ignore[attr-defined]
         body = "\n".join(source.splitlines()[first - 1 :])
         if self.inputs:
-            return f"def {self.name}({', '.join(self.parameters)}):\n{body}"
-        return f"{self.name} = ".join(textwrap.dedent(body).rsplit("return ", 1))
+            return f"def {self.name}({', '.join(self.parameters)}):\n{body}"  # untranslated
+        return f"{self.name} = ".join(textwrap.dedent(body).rsplit("return ", 1))  # untranslated
+
+    def worded(self, text: str) -> str:
+        """A hint or a mistake to show. The course's are translated, and an instructor's stay as typed."""
+        from_the_course = self.solution.__module__.startswith(f"{__package__}.")
+        return say(text) if from_the_course else text
 
     @cached_property
     def cases(self) -> list[Case]:
@@ -67,43 +75,63 @@ class Exercise:
         rng = np.random.default_rng(0)
         drawn = [self.inputs(rng) for _ in range(DRAWS)]
         if not all(isinstance(arguments, tuple) for arguments in [*self.edges, *drawn]):
-            raise InputTypeError(f"The inputs of {self.name} must be a tuple. Write one argument as (x,).")
+            raise InputTypeError(
+                say("The inputs of {name} must be a tuple. Write one argument as (x,).", name=self.name)
+            )
         with warnings.catch_warnings(action="ignore"):
             cases = [self._case(edge, self.result(self.right, edge)) for edge in self.edges]
             for arguments in drawn:  # among so many draws, a few may have no right answer
                 if (right := self._if_defined(self.right, arguments)) is not None:
                     cases.append(self._case(arguments, right))
             cases = cases or [self._case(drawn[0], self.result(self.right, drawn[0]))]
-        if alike := self._confusion(cases):
-            raise confused(alike)
+        if confusion := self._confusion(cases):
+            raise confusion
         return sorted(cases, key=lambda case: _size(case.arguments))
 
     def _case(self, arguments: Arguments, right: np.ndarray) -> Case:
         if not np.isfinite(right).all():
             raise InputError(
-                f"The right answer of {self.name} is {right} for the input {arguments}. "
-                "Use inputs that have a finite answer."
+                say(
+                    "The right answer of {name} is {answer} for the input {arguments}. "
+                    "Use inputs that have a finite answer.",
+                    name=self.name,
+                    answer=right,
+                    arguments=arguments,
+                )
             )
-        mistakes = {message: self._if_defined(f, arguments) for message, f in self.mistakes.items()}
+        mistakes = {text: self._if_defined(f, arguments) for text, f in self.mistakes.items()}
         return Case(arguments, right, mistakes)
 
-    def confusion(self, data: Any) -> tuple[str, str] | None:
-        """Two of the right number, the mistakes and 0 that this data cannot tell apart, if there are any.
+    def confusion(self, data: Any) -> InputError | None:
+        """What to tell the author if this data cannot tell the right number, the mistakes and 0 apart.
 
         This decides which rows an id gets. A change here would change the rows under work that is stored.
         """
         mistakes: dict[str, Result] = {text: self.result(f, (data,)) for text, f in self.mistakes.items()}
         return self._confusion([Case((data,), self.result(self.right, (data,)), mistakes)])
 
-    def _confusion(self, cases: list[Case]) -> tuple[str, str] | None:
+    def _confusion(self, cases: list[Case]) -> InputError | None:
         right = [case.right for case in cases]
         if any(map(np.any, right)) and self.agree(((value, 0 * value) for value in right), APART):
-            return "the right answer", "0"
-        known: dict[str, Sequence[Result]] = {"the right answer": right}
-        known |= {message: [case.mistakes[message] for case in cases] for message in self.mistakes}
-        for a, b in combinations(known, 2):
-            if self.agree(zip(known[a], known[b], strict=True), APART):
-                return a, b
+            return _confused(say("The right answer and 0 give the same numbers, within the tolerance."))
+        wrong = {text: [case.mistakes[text] for case in cases] for text in self.mistakes}
+        for text, results in wrong.items():
+            if self.agree(zip(right, results, strict=True), APART):
+                return _confused(
+                    say(
+                        "The right answer and {mistake} give the same numbers, within the tolerance.",
+                        mistake=repr(text),
+                    )
+                )
+        for first, second in combinations(wrong, 2):
+            if self.agree(zip(wrong[first], wrong[second], strict=True), APART):
+                return _confused(
+                    say(
+                        "{first} and {second} give the same numbers, within the tolerance.",
+                        first=repr(first),
+                        second=repr(second),
+                    )
+                )
         return None
 
     def result(self, function: Function, arguments: Arguments) -> np.ndarray:
@@ -111,11 +139,19 @@ class Exercise:
         value = np.asarray(function(*deepcopy(arguments)))
         if self.inputs and value.dtype.kind not in "biuf":
             raise InputTypeError(
-                f"The solution and mistakes of {self.name} must return numbers, not {value}."
+                say(
+                    "The solution and mistakes of {name} must return numbers, not {value}.",
+                    name=self.name,
+                    value=value,
+                )
             )
         if not self.inputs and (value.dtype.kind not in "biuf" or value.ndim):
             raise InputTypeError(
-                f"The solution and mistakes of {self.name} must return one number, not {value}."
+                say(
+                    "The solution and mistakes of {name} must return one number, not {value}.",
+                    name=self.name,
+                    value=value,
+                )
             )
         return value.astype(float)
 
@@ -129,8 +165,9 @@ class Exercise:
     def same(self, a: np.ndarray, b: np.ndarray, slack: float = 1) -> bool:
         if a.ndim and b.ndim and a.shape != b.shape:
             return False
-        rtol, atol = (RELATIVE, ABSOLUTE) if self.inputs else (0, 0.999 * 10.0**-self.decimals)
-        return np.allclose(a, b, rtol * slack, atol * slack)
+        if self.inputs:
+            return np.allclose(a, b, RELATIVE_TOLERANCE * slack, ABSOLUTE_TOLERANCE * slack)
+        return np.allclose(a, b, 0, LAST_DECIMAL * 10.0**-self.decimals * slack)
 
     def agree(self, pairs: Iterable[tuple[Result, Result]], slack: float = 1) -> bool:
         """Whether two functions give the same wherever both have an answer, and there is such a place."""
@@ -162,15 +199,17 @@ def exercise(
     and `late_mistakes` do not, so they can be added after students have started.
     """
     if isinstance(hints, str):
-        raise InputTypeError(f"hints is a list, as in hints=[{hints!r}].")
+        raise InputTypeError(say("hints is a list, as in hints=[{hint}].", hint=repr(hints)))
     if callable(also_right):
-        raise InputTypeError("also_right is a list of functions. Put square brackets around this one.")
+        raise InputTypeError(say("also_right is a list of functions. Put square brackets around this one."))
     if edges and not inputs:
-        raise InputTypeError("edges are tried on a function, so the exercise needs inputs too.")
+        raise InputTypeError(say("edges are tried on a function, so the exercise needs inputs too."))
     if inputs and (also_right or late_mistakes):
         raise InputTypeError(
-            "also_right and late_mistakes are for an answer that is a number. "
-            "A function has one right answer, and you can add to its mistakes at any time."
+            say(
+                "also_right and late_mistakes are for an answer that is a number. "
+                "A function has one right answer, and you can add to its mistakes at any time."
+            )
         )
     return lambda solution: Exercise(
         solution=solution,
@@ -185,11 +224,9 @@ def exercise(
     )
 
 
-def confused(alike: tuple[str, str]) -> InputError:
-    return InputError(
-        f"{alike[0]!r} and {alike[1]!r} give the same numbers, within the tolerance. "
-        "Change the mistake, ask for more decimals, or use larger or more varied inputs."
-    )
+def _confused(cause: str) -> InputError:
+    remedy = say("Change the mistake, ask for more decimals, or use larger or more varied inputs.")
+    return InputError(sentences(cause, remedy))
 
 
 def _size(value: Any) -> int:

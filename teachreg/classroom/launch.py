@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ..errors import FileError
+from ..language.messages import say
 
 # Jupyter configuration that turns on "Save Widget State Automatically", so that a saved notebook reopens with
 # its widgets and no kernel. It changes only the default: a user's own choice in Settings still wins.
@@ -17,8 +18,10 @@ def _lab() -> Any:
         from jupyterlab.labapp import LabApp
     except ModuleNotFoundError:
         raise FileError(
-            'JupyterLab is not installed. Add the extra with pip install ".[lab]" in the project folder, '
-            "or run pip install jupyterlab."
+            say(
+                'JupyterLab is not installed. Add the extra with pip install ".[lab]" in the project folder, '
+                "or run pip install jupyterlab."
+            )
         ) from None
     return LabApp
 

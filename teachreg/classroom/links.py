@@ -7,20 +7,21 @@ from pathlib import Path
 from urllib.parse import quote, urlencode, urlsplit
 
 from ..errors import InputError
+from ..language.messages import say
 from .course import lessons_folder, notebooks
 
 
 def lesson_links(address: str | None, ref: str | None, hub: str | None) -> dict[str, list[str]]:
     """For each lesson, its Binder link and, given a hub, its nbgitpuller link."""
     if address is None:
-        remote = _git("config", f"branch.{_git('branch', '--show-current')}.remote") or "origin"
+        remote = _branch_setting("remote") or "origin"
         address = _git("remote", "get-url", remote)
         if not address:
             raise InputError(
-                "This folder has no git remote. Give the repository's address: teachreg links ADDRESS"
+                say("This folder has no git remote. Give the repository's address: teachreg links ADDRESS")
             )
         # The branch's name on the remote; one that was never pushed has none, and the default branch is used.
-        upstream = _git("config", f"branch.{_git('branch', '--show-current')}.merge")
+        upstream = _branch_setting("merge")
         ref = ref or upstream.removeprefix("refs/heads/")
     repo = public_address(address).removesuffix(".git")
     # An instructor's fork may have lessons of its own.
@@ -42,7 +43,9 @@ def public_address(address: str) -> str:
         or not (is_web or "." in rest.split("/")[0])
     ):
         # The address is not repeated here, as it may hold a token.
-        raise InputError("That is not a web address. Give one that students can reach: https://HOST/PATH")
+        raise InputError(
+            say("That is not a web address. Give one that students can reach: https://HOST/PATH")
+        )
     return f"{scheme.lower() if is_web else 'https'}://{rest.rstrip('/')}"
 
 
@@ -51,7 +54,9 @@ def binder_link(repo: str, ref: str | None, path: str) -> str:
     name = parts.path.strip("/")
     if not name or (parts.netloc == "github.com" and name.count("/") != 1):
         raise InputError(
-            "Give the address of the repository itself, https://HOST/OWNER/NAME, and any branch as --ref."
+            say(
+                "Give the address of the repository itself, https://HOST/OWNER/NAME, and any branch as --ref."
+            )
         )
     providers = {"github.com": f"gh/{name}", "gitlab.com": f"gl/{quote(name, safe='')}"}
     provider = providers.get(parts.netloc, f"git/{quote(repo, safe='')}")
@@ -68,6 +73,10 @@ def hub_link(hub: str, repo: str, ref: str | None, path: str) -> str:
         **({"branch": ref} if ref else {}),
     }
     return f"{base}/hub/user-redirect/git-pull?{urlencode(query)}"
+
+
+def _branch_setting(name: str) -> str:
+    return _git("config", f"branch.{_git('branch', '--show-current')}.{name}")  # untranslated
 
 
 def _git(*arguments: str) -> str:

@@ -2,7 +2,10 @@
 
 import inspect
 from dataclasses import dataclass
+from html import escape
 from pkgutil import resolve_name
+
+from ..language.messages import say
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,7 +18,9 @@ class Listing:
 
     def _repr_markdown_(self) -> str:
         block = f"```python\n{self.code}\n```"
-        return f"<details><summary>Show the code</summary>\n\n{block}\n\n</details>" if self.folded else block
+        if not self.folded:
+            return block
+        return f"<details><summary>{escape(say('Show the code'))}</summary>\n\n{block}\n\n</details>"
 
 
 def source(*names: str, folded: bool = False) -> Listing:
@@ -23,5 +28,5 @@ def source(*names: str, folded: bool = False) -> Listing:
 
     `folded` keeps it out of sight until a click, for code that answers an exercise.
     """
-    found = (resolve_name(f"teachreg.algorithms.{name}") for name in names)
+    found = (resolve_name(f"teachreg.algorithms.{name}") for name in names)  # untranslated
     return Listing("\n\n".join(map(inspect.getsource, found)).rstrip(), folded)

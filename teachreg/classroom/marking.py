@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..language.messages import series
-from ..language.numbers import count
+from ..language.messages import say, say_counted, sentences, series
 from ..models import student
 from .exercise import Case, Exercise, Function
 
@@ -31,8 +30,12 @@ class Verdict:
         return f"{LOOKS[self.status][0]} {self.message}"
 
     def _repr_html_(self) -> str:
-        style = f"border-left:4px solid {LOOKS[self.status][1]};padding:.4em .8em;white-space:pre-wrap"
-        return f'<div class="mathjax_ignore tex2jax_ignore" style="{style}">{escape(repr(self))}</div>'
+        colour = LOOKS[self.status][1]
+        return (  # untranslated: the classes keep MathJax from reading a $ as a formula
+            '<div class="mathjax_ignore tex2jax_ignore" '
+            f'style="border-left:4px solid {colour};padding:.4em .8em;white-space:pre-wrap">'
+            f"{escape(repr(self))}</div>"
+        )
 
 
 class Attempt(NamedTuple):
@@ -46,7 +49,8 @@ class Attempt(NamedTuple):
 def mark(exercise: Exercise, answer: Any, data: Any) -> Verdict:
     """A number is marked on the student's own data. A function is marked in the same way for everyone."""
     blank = Verdict(
-        "blank", f"Not attempted yet. Write {exercise.name} in the cell above, and run both cells."
+        "blank",
+        say("Not attempted yet. Write {name} in the cell above, and run both cells.", name=exercise.name),
     )
     if answer is None or answer is ...:
         return blank
@@ -67,34 +71,51 @@ def _mark_number(exercise: Exercise, answer: Any, data: Any) -> Verdict:
         return Verdict("wrong", _not_a_number(exercise.name, answer))
     right = [exercise.result(method, (data,)) for method in [exercise.right, *exercise.also_right]]
     if any(exercise.same(given, number) for number in right):
-        return Verdict("right", "Right.")
+        return Verdict("right", say("Right."))
     named = {
-        message
-        for message, mistake in [*exercise.mistakes.items(), *exercise.late_mistakes.items()]
+        text
+        for text, mistake in [*exercise.mistakes.items(), *exercise.late_mistakes.items()]
         if exercise.same(given, exercise.result(mistake, (data,)))
     }
     if len(named) == 1:  # of two mistakes that give this number, we cannot know which was made
-        return Verdict("wrong", f"Not yet. {named.pop()}")
-    if any(exercise.same(given, number, CLOSE) for number in right):
-        decimals = count(exercise.decimals, "decimal")
-        return Verdict("wrong", f"Not yet. That is close. Round only at the end, to {decimals}.")
-    return Verdict(
-        "wrong",
-        f"Not yet. {_shown(given)} is not the answer for your own rows. Check each step, or ask for a hint.",
-    )
+        advice = exercise.worded(named.pop())
+    elif any(exercise.same(given, number, CLOSE) for number in right):
+        advice = say_counted(
+            "That is close. Round only at the end, to {n} decimal.",
+            "That is close. Round only at the end, to {n} decimals.",
+            exercise.decimals,
+        )
+    else:
+        advice = say(
+            "{number} is not the answer for your own rows. Check each step, or ask for a hint.",
+            number=_shown(given),
+        )
+    return Verdict("wrong", sentences(say("Not yet."), advice))
 
 
 def _not_a_number(name: str, answer: Any) -> str:
     if callable(answer):
-        return f"{name} should be one number, but it is a function. Call it with brackets, as in .mean()."
+        return say(
+            "{name} should be one number, but it is a function. Call it with brackets, as in .mean().",
+            name=name,
+        )
     if isinstance(answer, tuple):
-        return f"{name} should be one number, but a comma makes it a tuple. Write a decimal as in 12.5."
-    return f"{name} should be one number, such as 12.5, but its type is {type(answer).__name__}."
+        return say(
+            "{name} should be one number, but a comma makes it a tuple. Write a decimal as in 12.5.",
+            name=name,
+        )
+    return say(
+        "{name} should be one number, such as 12.5, but its type is {type}.",
+        name=name,
+        type=type(answer).__name__,
+    )
 
 
 def _mark_function(exercise: Exercise, answer: Any) -> Verdict:
     if not callable(answer):
-        return Verdict("wrong", f"{exercise.name} should be a function. Pass its name, with no brackets.")
+        return Verdict(
+            "wrong", say("{name} should be a function. Pass its name, with no brackets.", name=exercise.name)
+        )
     cases, parameters = exercise.cases, exercise.parameters
 
     @cache
@@ -105,29 +126,46 @@ def _mark_function(exercise: Exercise, answer: Any) -> Verdict:
         (k for k, case in enumerate(cases) if not exercise.same(attempt(k).value, case.right)), None
     )
     if failed is None:
-        return Verdict("right", f"Right. It passed all {len(cases)} checks.")
-    case, (value, error, printed) = cases[failed], attempt(failed)
+        return Verdict(
+            "right",
+            say_counted("Right. It passed {n} check.", "Right. It passed all {n} checks.", len(cases)),
+        )
     named = [
-        message
-        for message in exercise.mistakes
-        if exercise.agree((attempt(k).value, other.mistakes[message]) for k, other in enumerate(cases))
+        text
+        for text in exercise.mistakes
+        if exercise.agree((attempt(k).value, case.mistakes[text]) for k, case in enumerate(cases))
     ]
-    arguments = [
-        f"  {name} = {_shown(given)}" for name, given in zip(parameters, case.arguments, strict=True)
-    ]
-    if error:
-        lines = [error, "That happened with this input:", *arguments]
-        lines.append(f"The right answer for it is {_shown(case.right)}.")
-    else:
-        lines = [f"Not yet. {named[0]}" if len(named) == 1 else "Not yet.", "Try this input:", *arguments]
-        lines.append(f"Your {exercise.name} gives {_shown(value)}, and it should give {_shown(case.right)}.")
+    mistake = exercise.worded(named[0]) if len(named) == 1 else None
+    lines = _failure(exercise, cases[failed], attempt(failed), mistake)
     if borrowed := student.leftovers(answer):
         lines.append(
-            f"Your code takes {series(borrowed)} from an earlier cell. Use only {series(parameters)}."
+            say(
+                "Your code takes {names} from an earlier cell. Use only {parameters}.",
+                names=series(borrowed),
+                parameters=series(parameters),
+            )
         )
-    if printed:
-        lines += ["For this input, your code printed:", printed[:MAX_PRINTED].rstrip()]
+    if printed := attempt(failed).printed:
+        lines += [say("For this input, your code printed:"), printed[:MAX_PRINTED].rstrip()]
     return Verdict("wrong", "\n".join(lines))
+
+
+def _failure(exercise: Exercise, case: Case, attempt: Attempt, mistake: str | None) -> list[str]:
+    """The lines that show one failed call: what went wrong, the input, and the right answer."""
+    arguments = [
+        f"  {name} = {_shown(given)}" for name, given in zip(exercise.parameters, case.arguments, strict=True)
+    ]
+    right = _shown(case.right)
+    if attempt.error:
+        outcome = say("The right answer for it is {right}.", right=right)
+        return [attempt.error, say("That happened with this input:"), *arguments, outcome]
+    outcome = say(
+        "Your {name} gives {given}, and it should give {right}.",
+        name=exercise.name,
+        given=_shown(attempt.value),
+        right=right,
+    )
+    return [sentences(say("Not yet."), mistake), say("Try this input:"), *arguments, outcome]
 
 
 def _attempt(function: Function, parameters: list[str], case: Case) -> Attempt:

@@ -1,26 +1,27 @@
 """From a solved notebook to the students' copy, and to the source of an nbgrader assignment.
 
 An exercise is two code cells: the answer, between BEGIN SOLUTION and END SOLUTION comments, and then a cell
-that calls `.check("name", ...)`. They stand under the heading "## Exercises".
+that calls `.check("name", ...)`. They stand under a heading that has the tag `exercises`.
 """
 
 import ast
+import json
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from ..errors import InputError
+from ..language.messages import say
 from .exercises import find
+from .tags import EXERCISES, Cell, Notebook, add_tag, has_tag, upgrade
 
-Notebook = Any  # nbformat's nodes
-Cell = Any
-
-BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
+BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"  # untranslated: nbgrader's marks
 SOLUTION = re.compile(r"^( *)#+ BEGIN SOLUTION.*?END SOLUTION", re.M | re.S)
 CHECK = re.compile(r"""^\w+\.check\(\s*["'](\w+)["']""", re.M)
-HINT = re.compile(r"((\w+)\.check\((\S+), .*), hint=False\).*")  # a locked cell cannot be changed to True
+HINT = re.compile(r"(?P<call>(?P<worksheet>\w+)\.check\((?P<name>\S+), .*), hint=False\).*")
 WORKSHEET = re.compile(r"^(\w+) = tr\.(?:exercises|Worksheet)\(", re.M)
 
 
@@ -45,36 +46,44 @@ def student_copy(solved: Notebook) -> Notebook:
     """The notebook with a blank in place of each solution. No blank stops Run All."""
     notebook = deepcopy(solved)
     for name, answer, check in exercises_in(notebook):
-        blank = r'\1raise NotImplementedError("write your code in place of this line")'
-        if _is_number(answer):
-            blank = f"{name} = ...  # replace the dots with your answer, or with code that works it out"
-        answer.source = SOLUTION.sub(blank, answer.source)
+        answer.source = SOLUTION.sub(partial(_blank, name), answer.source)
         _label(name, answer, check)
     _refuse_leaks(notebook.cells)
     return notebook
 
 
+def _blank(name: str, solution: re.Match[str]) -> str:
+    if indent := solution[1]:
+        note = json.dumps(say("write your code in place of this line"), ensure_ascii=False)
+        return f"{indent}raise NotImplementedError({note})"  # untranslated
+    return _dots(name, say("replace the dots with your answer, or with code that works it out"))
+
+
+def _dots(name: str, comment: str) -> str:
+    return f"{name} = ...  # {comment}"
+
+
 def assignment_source(lesson: Notebook) -> Notebook:
     """The title, the first code cell and the exercises, solved. The rest would give answers away."""
     notebook = deepcopy(lesson)
-    section, inside = [], False
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown" and cell.source.startswith("## "):
-            inside = cell.source.startswith("## Exercises")
-        section += [cell] * inside
-    title, imports = notebook.cells[0], [c for c in notebook.cells if c.cell_type == "code"][:1]
-    title.source = title.source.partition("\n")[0] if title.cell_type == "markdown" else title.source
-    notebook.cells = list({id(cell): cell for cell in [title, *imports, *section]}.values())
+    upgrade(notebook)
+    notebook.cells = _assigned_cells(notebook.cells)
     if not (found := list(exercises_in(notebook))):
-        raise InputError('It has no exercises under a heading "## Exercises". Choose another lesson.')
+        raise InputError(
+            say(
+                'It has no exercises under a heading with the cell tag "exercises". '
+                "Add the tag, or choose another lesson."
+            )
+        )
     _refuse_leaks([cell for cell in notebook.cells if all(cell is not answer for _, answer, _ in found)])
     for name, answer, check in found:
         if not SOLUTION.search(answer.source):  # a students' copy, which is all that a wheel has
             answer.source = solved_cell(name)
         if _is_number(answer):  # nbgrader's blank raises, so give the name a value and let Run All go on
-            answer.source = f"{name} = ...  # replace the dots, and delete the raise line\n{answer.source}"
-            answer.metadata.tags = ["raises-exception"]
-        check.source = HINT.sub(r"\1)  # for a hint, run \2.hint(\3) in a new cell", check.source)
+            dots = _dots(name, say("replace the dots, and delete the raise line"))
+            answer.source = f"{dots}\n{answer.source}"
+            add_tag(answer, "raises-exception")
+        check.source = HINT.sub(_hint_in_a_new_cell, check.source)
         _label(name, answer, check)
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -83,6 +92,28 @@ def assignment_source(lesson: Notebook) -> Notebook:
                 cell.source = cell.source[: made.start()] + _withheld(cell.source[made.start() :], made[1])
                 cell.metadata.nbgrader = _metadata(f"{made[1]}-setup", locked=True)
     return notebook
+
+
+def _assigned_cells(cells: list[Cell]) -> list[Cell]:
+    """A tagged section runs to the next heading of the second level, so a cell added to it needs no tag."""
+    imports = next((cell for cell in cells if cell.cell_type == "code"), None)
+    assigned, inside = [], False
+    for cell in cells:
+        if has_tag(cell, EXERCISES):
+            inside = True
+        elif cell.cell_type == "markdown" and cell.source.startswith("## "):
+            inside = False
+        if cell is cells[0] and cell.cell_type == "markdown":
+            cell.source = cell.source.partition("\n")[0]  # the title alone
+        if inside or cell is cells[0] or cell is imports:
+            assigned.append(cell)
+    return assigned
+
+
+def _hint_in_a_new_cell(check: re.Match[str]) -> str:
+    """A check cell is locked, so a student cannot change its hint=False to True."""
+    comment = say("for a hint, run {code} in a new cell", code=f"{check['worksheet']}.hint({check['name']})")
+    return f"{check['call']})  # {comment}"
 
 
 def _withheld(source: str, worksheet: str) -> str:
@@ -113,6 +144,9 @@ def _refuse_leaks(cells: list[Cell]) -> None:
     for cell in cells:
         if cell.cell_type == "code" and re.search(r"BEGIN SOLUTION|@tr\.exercise\b", cell.source):
             raise InputError(
-                f"Students would see the solution in the cell that starts {cell.source[:40]!r}. Define "
-                "exercises in a module, end each solution with END SOLUTION, and check it in the next cell."
+                say(
+                    "Students would see the solution in the cell that starts {start}. Define exercises in a "
+                    "module, end each solution with END SOLUTION, and check it in the next cell.",
+                    start=repr(cell.source[:40]),
+                )
             )

@@ -14,6 +14,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ..language.messages import say, sentences
+
 
 def data_address(content: bytes, kind: str | None) -> str:
     return f"data:{kind};base64,{b64encode(content).decode()}"
@@ -41,7 +43,7 @@ class Prose(IPythonRenderer):
             if (path := self._local(str(picture["src"]))) and path.is_file():
                 picture["src"] = data_address(path.read_bytes(), guess_type(path)[0])
             elif path:
-                self.faults.add(f"The picture {path} is missing.")
+                self.faults.add(say("The picture {path} is missing.", path=path))
         for link in soup.select("a[href]"):
             path = self._local(str(link["href"]))
             if path in self.lessons:
@@ -54,7 +56,7 @@ class Prose(IPythonRenderer):
     def first(self, tag: str, notebook: Any) -> str:
         """The text of the first such element in a notebook's opening cell of prose."""
         cell = next((cell for cell in notebook.cells if cell.cell_type == "markdown"), None)
-        found = cell and self.html(cell.source, cell).find(tag)
+        found = self.html(cell.source, cell).find(tag) if cell else None
         return found.get_text().strip() if found else ""
 
     def _local(self, address: str) -> Path | None:
@@ -66,11 +68,12 @@ class Prose(IPythonRenderer):
         try:
             return self._latex.convert_with_global_state(body, displaystyle=block)
         except LatexError as error:
-            self.faults.add(f"The formula {body.strip()} is shown as it was typed. {error}")
+            fault = say("The formula {formula} is shown as it was typed.", formula=body.strip())
+            self.faults.add(sentences(fault, str(error)))
             return f"<code>{escape(body)}</code>"
 
     def block_math(self, body: str) -> str:
-        return f'<span class="formula">{self.inline_math(body, block=True)}</span>'
+        return f'<span class="formula">{self.inline_math(body, block=True)}</span>'  # untranslated
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")

@@ -27,7 +27,8 @@ def tidy(model: dict[str, Any], **_: Any) -> None:
     views = [output.get("data", {}).get(VIEW) for output in outputs]
     mentions = json.dumps([views, [saved["state"] for saved in states.values()]])
     for name, saved in list(states.items()):
-        if saved["state"].get("_anywidget_id", "").startswith("teachreg.") and name not in mentions:
+        package = saved["state"].get("_anywidget_id", "").partition(".")[0]
+        if package == "teachreg" and name not in mentions:
             del states[name]
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from urllib.parse import quote
 
 import jinja2
@@ -19,9 +18,11 @@ from nbconvert.filters import ansi2html, strip_ansi
 from pygments.formatters import HtmlFormatter
 
 from ..errors import InputError
+from ..language.messages import commas, say, say_counted, sentences
 from . import course
 from .notebooks import exercises_in, student_copy
 from .prose import Prose, data_address, highlighted
+from .tags import Notebook
 
 INDEX = Path("index.ipynb")  # if the folder has one, it heads the list of lessons
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True)
@@ -35,7 +36,7 @@ CODE_COLOURS = "".join(
 @dataclass
 class Lesson:
     name: Path  # within the folder of lessons
-    notebook: Any
+    notebook: Notebook
     prose: Prose
     saved_outputs: bool = False
     faults: list[str] = field(default_factory=list)
@@ -62,7 +63,7 @@ def publish(target: Path, source: Path | None) -> None:
             print(target / lesson.page, flush=True)
             faults += [f"{lesson.name}: {fault}" for fault in lesson.faults]
     if faults:
-        raise InputError("\n".join(["Every page was written, but some have faults.", *faults]))
+        raise InputError("\n".join([say("Every page was written, but some have faults."), *faults]))
 
 
 def _build(source: Path, target: Path) -> Iterator[Lesson]:
@@ -74,8 +75,14 @@ def _build(source: Path, target: Path) -> Iterator[Lesson]:
     index = _read(source, INDEX, paths) if INDEX in names else blank
     if taken := [str(target / each.page) for each in [*lessons, index] if not _is_ours(target / each.page)]:
         raise FileExistsError(
-            f"Nothing was written, because {', '.join(taken)} was edited, or not made by this command. "
-            "Move it away, or choose another folder."
+            say_counted(
+                "Nothing was written, because {pages} was edited, or not made by this command. "
+                "Move it away, or choose another folder.",
+                "Nothing was written, because {pages} were edited, or not made by this command. "
+                "Move them away, or choose another folder.",
+                len(taken),
+                pages=commas(taken),
+            )
         )
     for k, lesson in enumerate([*lessons, index]):
         path = target / lesson.page
@@ -90,6 +97,8 @@ def _build(source: Path, target: Path) -> Iterator[Lesson]:
             lessons=lessons,
             place=k,
             code_colours=CODE_COLOURS,
+            words=_words(),
+            needs_python=_needs_python(),
         )
         lesson.faults += sorted(lesson.prose.faults)
         partial = path.with_name(f".{path.name}.partial")  # whole or not at all
@@ -98,19 +107,51 @@ def _build(source: Path, target: Path) -> Iterator[Lesson]:
         yield lesson
 
 
+def _words() -> dict[str, str]:
+    """The site's own words. The template has none, so that the catalogue finds them all here."""
+    return {
+        "course": say("Regression, step by step"),
+        "download": say("Download the notebook"),
+        "still": say(
+            "This page has still pictures. To step through them, change the code or answer the exercises, "
+            "run the notebook."
+        ),
+        "live": say(
+            "The pictures on this page step and play. To change the code or answer the exercises, "
+            "run the notebook."
+        ),
+        "no_script": say("They need JavaScript, which is turned off."),
+        "check": say("To have an answer checked, or get a hint, run the notebook."),
+        "lessons": say("Lessons"),
+        "previous": say("Previous"),
+        "next": say("Next"),
+    }
+
+
+def _needs_python() -> dict[str, str]:
+    """The line that stands in for each control that a page leaves out."""
+    return {
+        "start": say("To choose where descent starts, run the notebook: that needs Python."),
+        "points": say("To move a point, run the notebook: that needs Python."),
+        "observation": say("To follow an observation down the tree, run the notebook: that needs Python."),
+        "choices": say("To choose another candidate, run the notebook: that needs Python."),
+    }
+
+
 def _read(source: Path, name: Path, paths: set[Path]) -> Lesson:
     """The lesson as students should see it: without solutions, or outputs that came from them."""
     try:
         written = nbformat.read(source / name, 4)
         notebook = student_copy(written)
     except (ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
-        raise InputError(f"Nothing was written. Mend {source / name}, or move it away. {error}") from None
+        refusal = say("Nothing was written. Fix {path}, or move it away.", path=source / name)
+        raise InputError(sentences(refusal, str(error))) from None
     if [cell.source for cell in notebook.cells] != [cell.source for cell in written.cells]:
         notebook = _without_outputs(notebook)
     return Lesson(name, notebook, Prose((source / name).parent, paths))
 
 
-def _without_outputs(notebook: Any) -> Any:
+def _without_outputs(notebook: Notebook) -> Notebook:
     notebook = deepcopy(notebook)
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
@@ -119,7 +160,7 @@ def _without_outputs(notebook: Any) -> Any:
     return notebook
 
 
-def _run(lesson: Lesson, source: Path) -> Any:
+def _run(lesson: Lesson, source: Path) -> Notebook:
     """The notebook with widgets that play by themselves or, if it fails, with the outputs that it had."""
     if not any(cell.cell_type == "code" for cell in lesson.notebook.cells):
         return lesson.notebook
@@ -133,17 +174,18 @@ def _run(lesson: Lesson, source: Path) -> Any:
         )
     except (CellExecutionError, DeadKernelError) as error:
         cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else str(error)
-        lesson.faults.append(
-            f"Its page shows the outputs saved in the notebook, because code cell "
-            f"{client.code_cells_executed} failed. {strip_ansi(cause)}"
+        fault = say(
+            "Its page shows the outputs saved in the notebook, because code cell {number} failed.",
+            number=client.code_cells_executed,
         )
+        lesson.faults.append(sentences(fault, strip_ansi(cause)))
         lesson.saved_outputs = True
         return lesson.notebook
 
 
 def _sealed(page: bytes) -> bytes:
     """The page with its hash as a last line, by which a later build knows that nobody has edited it."""
-    return page + f"\n<!-- teachreg site {sha256(page).hexdigest()} -->".encode()
+    return page + f"\n<!-- teachreg site {sha256(page).hexdigest()} -->".encode()  # untranslated
 
 
 def _is_ours(path: Path) -> bool:

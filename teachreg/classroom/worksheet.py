@@ -11,8 +11,9 @@ import pandas as pd
 
 from ..data import checks
 from ..errors import InputTypeError
+from ..language.messages import commas, say
 from ..player.hosts import display
-from .exercise import Exercise, confused
+from .exercise import Exercise
 from .listing import Listing
 from .marking import Verdict, mark
 
@@ -30,11 +31,11 @@ class Worksheet:
     ) -> None:
         if not (isinstance(exercises, Sequence) and all(isinstance(e, Exercise) for e in exercises)):
             raise InputTypeError(
-                "exercises is a list of functions that are decorated with @tr.exercise(...)."
+                say("exercises is a list of functions that are decorated with @tr.exercise(...).")
             )
         if not (data is None or callable(data)):
             raise InputTypeError(
-                "data is a function, such as lambda rng: frame.sample(30, random_state=rng)."
+                say("data is a function, such as lambda rng: frame.sample(30, random_state=rng).")
             )
         self.student = str(student).strip().casefold() or "guest"
         self.exercises = {exercise.name: exercise for exercise in exercises}
@@ -42,7 +43,9 @@ class Worksheet:
         self._asked: Counter[str] = Counter()
         numbers = [exercise for exercise in exercises if not exercise.inputs]
         if numbers and not data:
-            raise InputTypeError(f"{numbers[0].name} has no inputs, so it needs data: a function of rng.")
+            raise InputTypeError(
+                say("{name} has no inputs, so it needs data: a function of rng.", name=numbers[0].name)
+            )
         self._data = self._draw(data, numbers) if data else pd.DataFrame()
 
     @property
@@ -68,29 +71,33 @@ class Worksheet:
         self._asked[name] += 1
         asked, hints = self._asked[name], exercise.hints
         for k, hint in enumerate(hints[:asked], 1):
-            print(f"Hint {k} of {len(hints)}: {hint}")
+            print(
+                say(
+                    "Hint {number} of {total}: {hint}", number=k, total=len(hints), hint=exercise.worded(hint)
+                )
+            )
         if asked < len(hints):
-            print("Run this again for the next hint.")
+            print(say("Run this again for the next hint."))
         elif not self.solutions:
-            print("There are no more hints.")
+            print(say("There are no more hints."))
         elif asked == len(hints):
-            print("Run this again for the solution.")
+            print(say("Run this again for the solution."))
         else:
             display(Listing(exercise.code))
 
     def _find(self, name: str) -> Exercise:
-        return self.exercises[checks.one_of("The exercise's name", name, list(self.exercises))]
+        return self.exercises[checks.one_of(say("The exercise's name"), name, list(self.exercises))]
 
     def _draw(self, draw: Callable[[np.random.Generator], Any], numbers: list[Exercise]) -> Any:
         """Draw until the right number, each mistake and a plain 0 can all be told apart."""
         rng = np.random.default_rng(list(sha256(self.student.encode()).digest()))
         for _ in range(MAX_DRAWS):
             data = draw(rng)
-            alike = next(filter(None, (exercise.confusion(data) for exercise in numbers)), None)
-            if not alike:
+            confusion = next(filter(None, (exercise.confusion(data) for exercise in numbers)), None)
+            if not confusion:
                 return data
-        assert alike
-        raise confused(alike)
+        assert confusion
+        raise confusion
 
     def __repr__(self) -> str:
-        return f"Exercises for {self.student}: {', '.join(self.exercises)}"
+        return say("Exercises for {student}: {names}", student=self.student, names=commas(self.exercises))

@@ -9,6 +9,7 @@ from pkgutil import iter_modules
 
 from ...data import checks
 from ...errors import InputError
+from ...language.messages import say
 from ..exercise import Exercise
 from ..worksheet import Worksheet
 
@@ -27,7 +28,10 @@ def find(name: str) -> Exercise:
             if exercise.name == name:
                 return exercise
     raise InputError(
-        f"The solution of {name} is not marked. Put it between # BEGIN SOLUTION and # END SOLUTION."
+        say(
+            "The solution of {name} is not marked. Put it between # BEGIN SOLUTION and # END SOLUTION.",
+            name=name,
+        )
     )
 
 

@@ -7,6 +7,7 @@ import teachreg as tr
 
 from ...algorithms import scores
 from ...algorithms.crossval import hold_out, shuffled_folds
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, floats, guesses, points, some_cars
 
@@ -26,18 +27,19 @@ def _folded(rng: Rng) -> tuple[Array, Array, Array]:
 
 
 def _held_out(x: Array, y: Array, fold: Array, leak: bool = False) -> list[tuple[Array, Array]]:
-    """Each fold's y, and its predictions."""
-    return [
-        (y[test], np.polyval(np.polyfit(x[train | leak], y[train | leak], 1), x[test]))
-        for _, train, test in hold_out(fold - fold.min())
-    ]
+    """Each fold's y, and its predictions. With `leak`, the line has seen the fold too."""
+    pairs = []
+    for _, train, test in hold_out(fold - fold.min()):
+        line = np.polyfit(x, y, 1) if leak else np.polyfit(x[train], y[train], 1)
+        pairs.append((y[test], np.polyval(line, x[test])))
+    return pairs
 
 
 def _scores(x: Array, y: Array, fold: Array, leak: bool = False) -> list[float]:
     return [scores.nmse(*pair) for pair in _held_out(x, y, fold, leak)]
 
 
-LEAK = (
+LEAK = message(
     "The line was fitted to all the rows, so it had seen the answers. Leave the held-out fold out of the fit."
 )
 
@@ -52,18 +54,22 @@ LEAK = (
     ],
     right=lambda y_train, y, h: scores.nmse(y, h),
     hints=[
-        "Divide the model's sum of squared errors by the baseline's, both on the test rows.",
-        "The baseline predicts y_test.mean(). So y_train is not needed at all.",
+        message("Divide the model's sum of squared errors by the baseline's, both on the test rows."),
+        message("The baseline predicts y_test.mean(). So y_train is not needed at all."),
     ],
     mistakes={
-        "You used the training mean. NMSE's baseline is the test rows' own mean.": lambda y_train, y, h: (
-            np.sum((y - h) ** 2) / np.sum((y - y_train.mean()) ** 2)
+        message(
+            "You used the training mean. NMSE's baseline is the test rows' own mean."
+        ): lambda y_train, y, h: np.sum((y - h) ** 2) / np.sum((y - y_train.mean()) ** 2),
+        message("That is R². NMSE is the ratio itself, so lower is better."): lambda _, y, h: (
+            1 - scores.nmse(y, h)
         ),
-        "That is R². NMSE is the ratio itself, so lower is better.": lambda _, y, h: 1 - scores.nmse(y, h),
-        "That is the mean squared error. Divide it by the baseline's.": lambda _, y, h: (
+        message("That is the mean squared error. Divide it by the baseline's."): lambda _, y, h: (
             scores.rmse(y, h) ** 2
         ),
-        "The ratio is upside down. The model's error goes on top.": lambda _, y, h: 1 / scores.nmse(y, h),
+        message("The ratio is upside down. The model's error goes on top."): lambda _, y, h: (
+            1 / scores.nmse(y, h)
+        ),
     },
 )
 def nmse(y_train: Array, y_test: Array, predicted: Array) -> float:
@@ -76,18 +82,20 @@ def nmse(y_train: Array, y_test: Array, predicted: Array) -> float:
     ).scores.line[1],
     decimals=3,
     hints=[
-        'my_cars[my_cars["fold"] != 1] are the rows to train on. Use == for the rows to test on.',
-        "Fit tr.linear_regression to the first, and call its .predict on the second. The baseline is the "
-        "second's own mean.",
+        message('my_cars[my_cars["fold"] != 1] are the rows to train on. Use == for the rows to test on.'),
+        message(
+            "Fit tr.linear_regression to the first, and call its .predict on the second. The baseline is the "
+            "second's own mean."
+        ),
     ],
     mistakes={
         LEAK: lambda cars: _score(cars, cars[cars.fold == 1]),
-        "That is the error on the training rows. Score the line on fold 1.": lambda cars: _score(
-            cars[cars.fold != 1], cars[cars.fold != 1]
-        ),
-        "You trained on fold 1 and tested on the rest. Swap them.": lambda cars: _score(
-            cars[cars.fold == 1], cars[cars.fold != 1]
-        ),
+        message(
+            "That is the error on the training rows. Score the line on fold 1.",
+        ): lambda cars: _score(cars[cars.fold != 1], cars[cars.fold != 1]),
+        message(
+            "You trained on fold 1 and tested on the rest. Swap them.",
+        ): lambda cars: _score(cars[cars.fold == 1], cars[cars.fold != 1]),
     },
 )
 def fold_score(my_cars: pd.DataFrame) -> float:
@@ -110,24 +118,35 @@ def fold_score(my_cars: pd.DataFrame) -> float:
     ],
     right=lambda x, y, fold: np.mean(_scores(x, y, fold)),
     hints=[
-        "Loop with for k in np.unique(fold). test = fold == k marks the held-out rows, and ~test the rest.",
-        "Fit to x[~test] and y[~test], score on x[test] and y[test], and keep the scores in a list.",
+        message(
+            "Loop with for k in np.unique(fold). "
+            "test = fold == k marks the held-out rows, and ~test the rest."
+        ),
+        message("Fit to x[~test] and y[~test], score on x[test] and y[test], and keep the scores in a list."),
     ],
     mistakes={
         LEAK: lambda x, y, fold: np.mean(_scores(x, y, fold, leak=True)),
-        "That is the first fold alone. Is your return inside the loop?": lambda *rows: _scores(*rows)[0],
-        "That is the last fold alone. Keep every fold's score, and take the mean.": lambda *rows: _scores(
-            *rows
-        )[-1],
-        "That is the total of the folds' scores. Take their mean.": lambda *rows: sum(_scores(*rows)),
-        "That is the NMSE over all rows. Score each fold by itself, and take the mean.": lambda *rows: (
-            scores.nmse(*np.hstack(_held_out(*rows)))
+        message(
+            "That is the first fold alone. Is your return inside the loop?",
+        ): lambda *rows: _scores(*rows)[0],
+        message("That is the last fold alone. Keep every fold's score, and take the mean."): lambda *rows: (
+            _scores(*rows)[-1]
         ),
-        "The last fold is missing. Loop over np.unique(fold).": lambda *rows: np.mean(_scores(*rows)[:-1]),
-        "Fold 0 is missing. Loop over np.unique(fold).": lambda x, y, fold: np.mean(
-            np.compress(np.unique(fold) > 0, _scores(x, y, fold))
-        ),
-        "The first fold is missing. Loop over np.unique(fold).": lambda *rows: np.mean(_scores(*rows)[1:]),
+        message(
+            "That is the total of the folds' scores. Take their mean.",
+        ): lambda *rows: sum(_scores(*rows)),
+        message(
+            "That is the NMSE over all rows. Score each fold by itself, and take the mean."
+        ): lambda *rows: scores.nmse(*np.hstack(_held_out(*rows))),
+        message(
+            "The last fold is missing. Loop over np.unique(fold).",
+        ): lambda *rows: np.mean(_scores(*rows)[:-1]),
+        message(
+            "Fold 0 is missing. Loop over np.unique(fold).",
+        ): lambda x, y, fold: np.mean(np.compress(np.unique(fold) > 0, _scores(x, y, fold))),
+        message(
+            "The first fold is missing. Loop over np.unique(fold).",
+        ): lambda *rows: np.mean(_scores(*rows)[1:]),
     },
 )
 def cross_validated(x: Array, y: Array, fold: Array) -> np.floating:

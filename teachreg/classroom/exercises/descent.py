@@ -6,6 +6,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...algorithms import descent
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, awkward_matrix, floats, matrix, points, some_cars
 
@@ -45,22 +46,28 @@ PROBLEMS = [
     ),  # more features than rows
 ]
 
-IN_TURN = "You used the new θ₀ to update θ₁. Work out both derivatives from the old θ, and then move both."
-UPHILL = "That goes uphill. The error is h − y, and a step subtracts α times the derivative."
-NO_MEAN = "The 1/m is missing: take the mean over the rows, not the sum."
+IN_TURN = message(
+    "You used the new θ₀ to update θ₁. Work out both derivatives from the old θ, and then move both."
+)
+UPHILL = message("That goes uphill. The error is h − y, and a step subtracts α times the derivative.")
+NO_MEAN = message("The 1/m is missing: take the mean over the rows, not the sum.")
 
 
 @exercise(
     right=_first_step,
     hints=[
-        "At θ = (0, 0) every prediction h is 0, so each error h − y is −y.",
-        "The derivative for θ₁ is the mean of error × x. The new θ₁ is 0 − α × that.",
+        message("At θ = (0, 0) every prediction h is 0, so each error h − y is −y."),
+        message("The derivative for θ₁ is the mean of error × x. The new θ₁ is 0 − α × that."),
     ],
     mistakes={
         UPHILL: lambda cars: -_first_step(cars),
         NO_MEAN: lambda cars: _first_step(cars) * len(cars),
-        "That is the new θ₀. For θ₁, multiply each error by its x.": lambda cars: 0.1 * cars.y.mean(),
-        "Multiply the derivative by the learning rate, α = 0.1.": lambda cars: _first_step(cars) / 0.1,
+        message("That is the new θ₀. For θ₁, multiply each error by its x."): lambda cars: (
+            0.1 * cars.y.mean()
+        ),
+        message("Multiply the derivative by the learning rate, α = 0.1."): lambda cars: (
+            _first_step(cars) / 0.1
+        ),
         IN_TURN: lambda cars: _in_turn(cars.x.to_numpy(), cars.y.to_numpy(), 0, 0, 0.1)[1],
     },
 )
@@ -80,16 +87,16 @@ def new_theta1(my_cars: pd.DataFrame) -> float:
     ],
     right=_step,
     hints=[
-        "Work out error = theta0 + theta1 * x - y once, before changing anything.",
-        "The derivatives are np.mean(error) and np.mean(error * x). Subtract alpha times each.",
+        message("Work out error = theta0 + theta1 * x - y once, before changing anything."),
+        message("The derivatives are np.mean(error) and np.mean(error * x). Subtract alpha times each."),
     ],
     mistakes={
         IN_TURN: _in_turn,
         UPHILL: lambda x, y, a, b, alpha: _step(x, y, a, b, -alpha),
         NO_MEAN: lambda x, y, a, b, alpha: _step(x, y, a, b, alpha * len(x)),
-        "The learning rate is missing: multiply each derivative by alpha.": lambda x, y, a, b, alpha: _step(
-            x, y, a, b, 1
-        ),
+        message(
+            "The learning rate is missing: multiply each derivative by alpha."
+        ): lambda x, y, a, b, alpha: _step(x, y, a, b, 1),
     },
 )
 def one_step(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> tuple[float, float]:
@@ -102,17 +109,19 @@ def one_step(x: Array, y: Array, theta0: float, theta1: float, alpha: float) -> 
     edges=PROBLEMS,
     right=descent.cost,
     hints=[
-        "X @ theta - y gives every row's error.",
-        "Square the errors, add them up, and divide by (2 * len(y)).",
+        message("X @ theta - y gives every row's error."),
+        message("Square the errors, add them up, and divide by (2 * len(y))."),
     ],
     mistakes={
-        "The ½ is missing: J divides by 2m.": lambda X, y, t: 2 * descent.cost(X, y, t),
-        "The m is missing: J divides by 2m.": lambda X, y, t: len(y) * descent.cost(X, y, t),
-        "That is the SSE. Divide it by 2m.": lambda X, y, t: 2 * len(y) * descent.cost(X, y, t),
-        "Python reads / 2 * m as halving and then multiplying by m. Write / (2 * m).": lambda X, y, t: (
-            len(y) ** 2 * descent.cost(X, y, t)
+        message("The ½ is missing: J divides by 2m."): lambda X, y, t: 2 * descent.cost(X, y, t),
+        message("The m is missing: J divides by 2m."): lambda X, y, t: len(y) * descent.cost(X, y, t),
+        message("That is the SSE. Divide it by 2m."): lambda X, y, t: 2 * len(y) * descent.cost(X, y, t),
+        message(
+            "Python reads / 2 * m as halving and then multiplying by m. Write / (2 * m)."
+        ): lambda X, y, t: len(y) ** 2 * descent.cost(X, y, t),
+        message("Square each error before adding them up."): lambda X, y, t: (
+            np.sum(X @ t - y) ** 2 / (2 * len(y))
         ),
-        "Square each error before adding them up.": lambda X, y, t: np.sum(X @ t - y) ** 2 / (2 * len(y)),
     },
 )
 def cost(X: Array, y: Array, theta: Array) -> float:
@@ -125,18 +134,18 @@ def cost(X: Array, y: Array, theta: Array) -> float:
     edges=PROBLEMS,
     right=descent.gradient,
     hints=[
-        "The derivative for θⱼ is the mean of error × column j of X.",
-        "X.T @ error multiplies the errors by every column and adds them up, all at once.",
+        message("The derivative for θⱼ is the mean of error × column j of X."),
+        message("X.T @ error multiplies the errors by every column and adds them up, all at once."),
     ],
     mistakes={
-        "The sign is wrong, so descent would climb. The error is h − y.": lambda X, y, t: (
+        message("The sign is wrong, so descent would climb. The error is h − y."): lambda X, y, t: (
             -descent.gradient(X, y, t)
         ),
         NO_MEAN: lambda X, y, t: len(y) * descent.gradient(X, y, t),
-        "The ½ has gone by now: it cancels the 2 from differentiating the square.": lambda X, y, t: (
+        message("The ½ has gone by now: it cancels the 2 from differentiating the square."): lambda X, y, t: (
             descent.gradient(X, y, t) / 2
         ),
-        "There is no 2: the ½ in J cancels it.": lambda X, y, t: 2 * descent.gradient(X, y, t),
+        message("There is no 2: the ½ in J cancels it."): lambda X, y, t: 2 * descent.gradient(X, y, t),
     },
 )
 def gradient(X: Array, y: Array, theta: Array) -> Array:

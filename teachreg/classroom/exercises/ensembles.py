@@ -7,6 +7,7 @@ import pandas as pd
 
 import teachreg as tr
 
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, points, some_cars
 
@@ -41,14 +42,14 @@ def _by_hand(cars: pd.DataFrame, rate: float = 0.1) -> float:
 
 def _slips(boost: Callable[..., float]) -> dict[str, Callable[[pd.DataFrame], float]]:
     return {
-        "You added the whole correction. Shrink it by the rate, 0.1.": lambda cars: boost(cars, 1),
-        "That is the correction alone. Add it to the starting mean.": lambda cars: (
+        message("You added the whole correction. Shrink it by the rate, 0.1."): lambda cars: boost(cars, 1),
+        message("That is the correction alone. Add it to the starting mean."): lambda cars: (
             boost(cars) - cars.mpg.mean()
         ),
-        "Your tree was fitted to mpg. Fit it to the residuals.": lambda cars: (
+        message("Your tree was fitted to mpg. Fit it to the residuals."): lambda cars: (
             cars.mpg.mean() + 0.1 * boost(cars, 1)
         ),
-        "The sign is wrong: a residual is actual minus predicted.": lambda cars: (
+        message("The sign is wrong: a residual is actual minus predicted."): lambda cars: (
             2 * cars.mpg.mean() - boost(cars)
         ),
     }
@@ -64,15 +65,17 @@ def _slips(boost: Callable[..., float]) -> dict[str, Callable[[pd.DataFrame], fl
     ],
     right=_left_out,
     hints=[
-        "The sample is as long as the data, so n is len(sample).",
-        "len(np.unique(sample)) counts the rows that were drawn at least once.",
+        message("The sample is as long as the data, so n is len(sample)."),
+        message("len(np.unique(sample)) counts the rows that were drawn at least once."),
     ],
     mistakes={
-        "That is the share that was drawn. Give the share that was not.": lambda sample: (
+        message("That is the share that was drawn. Give the share that was not."): lambda sample: (
             1 - _left_out(sample)
         ),
-        "That is how many were left out. Divide by n.": lambda sample: _left_out(sample) * len(sample),
-        "That is the share to expect on average. Count this sample's own.": lambda sample: (
+        message("That is how many were left out. Divide by n."): lambda sample: (
+            _left_out(sample) * len(sample)
+        ),
+        message("That is the share to expect on average. Count this sample's own."): lambda sample: (
             (1 - 1 / len(sample)) ** len(sample)
         ),
     },
@@ -90,13 +93,18 @@ def share_left_out(sample: Array) -> float:
         (*floats([-4.125, 0, -4.125, 2, 5]), np.array([0, 0, 0, 0, 2])),  # votes of 0, below 0, and alike
     ],
     right=lambda predictions, drawn: np.average(predictions, weights=drawn == 0),
-    hints=["Only a tree that never saw the car may vote.", "predictions[drawn == 0] picks out those trees."],
+    hints=[
+        message("Only a tree that never saw the car may vote."),
+        message("predictions[drawn == 0] picks out those trees."),
+    ],
     mistakes={
-        "That lets every tree vote, even those that trained on this car.": lambda p, drawn: p.mean(),
-        "Those are the trees that did see the car. Use the others.": lambda p, drawn: p[drawn > 0].mean(),
-        "Divide by the number of trees that vote, not by all the trees.": lambda p, drawn: np.mean(
-            p * (drawn == 0)
-        ),
+        message("That lets every tree vote, even those that trained on this car."): lambda p, drawn: p.mean(),
+        message(
+            "Those are the trees that did see the car. Use the others.",
+        ): lambda p, drawn: p[drawn > 0].mean(),
+        message(
+            "Divide by the number of trees that vote, not by all the trees.",
+        ): lambda p, drawn: np.mean(p * (drawn == 0)),
     },
 )
 def out_of_bag(predictions: Array, drawn: Array) -> float:
@@ -107,8 +115,11 @@ def out_of_bag(predictions: Array, drawn: Array) -> float:
     right=_boosted,
     also_right=[_by_hand],
     hints=[
-        'With start as the mean, add a column: my_cars.assign(residual=my_cars["mpg"] - start).',
-        'Fit tr.decision_tree("residual ~ weight", ..., maxdepth=1), and add 0.1 × its prediction to start.',
+        message('With start as the mean, add a column: my_cars.assign(residual=my_cars["mpg"] - start).'),
+        message(
+            'Fit tr.decision_tree("residual ~ weight", ..., maxdepth=1), and add '
+            "0.1 × its prediction to start."
+        ),
     ],
     mistakes=_slips(_boosted),
     late_mistakes=_slips(_by_hand),

@@ -6,6 +6,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...algorithms import scores
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Rng, some_cars
 
@@ -37,28 +38,28 @@ def _first_round(cars: pd.DataFrame) -> pd.DataFrame:
     edges=SUMS,
     right=scores.adjusted_r_squared,
     hints=[
-        "Start from R² = 1 − SSE / SST, and divide each sum by its degrees of freedom.",
-        "SSE has n − p − 1 of them, and SST has n − 1. Mind the brackets.",
+        message("Start from R² = 1 − SSE / SST, and divide each sum by its degrees of freedom."),
+        message("SSE has n − p − 1 of them, and SST has n − 1. Mind the brackets."),
     ],
     mistakes={
-        "That is plain R², which charges nothing for a feature. Use n and p.": lambda sse, sst, n, p: (
-            scores.r_squared(sse, sst)
-        ),
-        "You counted the intercept in p. The − 1 in n − p − 1 already does.": lambda sse, sst, n, p: (
-            scores.adjusted_r_squared(sse, sst, n, p + 1)
-        ),
-        "The intercept uses a degree of freedom too: divide SSE by n − p − 1.": lambda sse, sst, n, p: (
-            scores.adjusted_r_squared(sse, sst, n, p - 1)
-        ),
-        "The baseline fits a mean, so divide SST by n − 1.": lambda sse, sst, n, p: (
+        message(
+            "That is plain R², which charges nothing for a feature. Use n and p."
+        ): lambda sse, sst, n, p: scores.r_squared(sse, sst),
+        message(
+            "You counted the intercept in p. The − 1 in n − p − 1 already does."
+        ): lambda sse, sst, n, p: scores.adjusted_r_squared(sse, sst, n, p + 1),
+        message(
+            "The intercept uses a degree of freedom too: divide SSE by n − p − 1."
+        ): lambda sse, sst, n, p: scores.adjusted_r_squared(sse, sst, n, p - 1),
+        message("The baseline fits a mean, so divide SST by n − 1."): lambda sse, sst, n, p: (
             1 - sse / (n - p - 1) / (sst / n)
         ),
-        "The divisors are swapped. SSE goes with n − p − 1.": lambda sse, sst, n, p: (
+        message("The divisors are swapped. SSE goes with n − p − 1."): lambda sse, sst, n, p: (
             1 - sse / (n - 1) / (sst / (n - p - 1))
         ),
-        "Adjusted R² can be below 0. Do not stop it at 0.": lambda sse, sst, n, p: max(
-            0, scores.adjusted_r_squared(sse, sst, n, p)
-        ),
+        message(
+            "Adjusted R² can be below 0. Do not stop it at 0.",
+        ): lambda sse, sst, n, p: max(0, scores.adjusted_r_squared(sse, sst, n, p)),
     },
 )
 def adjusted_r2(sse: float, sst: float, n: int, p: int) -> float:
@@ -69,15 +70,20 @@ def adjusted_r2(sse: float, sst: float, n: int, p: int) -> float:
     right=lambda cars: _first_round(cars).adj_r2.max(),
     decimals=3,
     hints=[
-        "Dropping one of three features leaves three possible models. Fit each.",
-        'tr.linear_regression("mpg ~ weight + year", my_cars).adj_r2 scores one of them. Take the highest.',
+        message("Dropping one of three features leaves three possible models. Fit each."),
+        message(
+            'tr.linear_regression("mpg ~ weight + year", my_cars).adj_r2 scores one of them. '
+            "Take the highest."
+        ),
     ],
     mistakes={
-        "That is the plain R² of the right model. Give its adjusted R².": lambda cars: _first_round(
-            cars
-        ).r2.max(),
-        "That is the worst of the three. Higher is better.": lambda cars: _first_round(cars).adj_r2.min(),
-        "That model still has all three features. Drop one.": lambda cars: (
+        message(
+            "That is the plain R² of the right model. Give its adjusted R².",
+        ): lambda cars: _first_round(cars).r2.max(),
+        message(
+            "That is the worst of the three. Higher is better.",
+        ): lambda cars: _first_round(cars).adj_r2.min(),
+        message("That model still has all three features. Drop one."): lambda cars: (
             tr.linear_regression("mpg ~ .", cars).adj_r2
         ),
     },
@@ -91,16 +97,21 @@ def best_of_round(my_cars: pd.DataFrame) -> float:
     inputs=_sums,
     edges=SUMS,
     right=scores.bic,
-    hints=["The natural logarithm is np.log.", "A model with p features has p + 1 coefficients to pay for."],
+    hints=[
+        message("The natural logarithm is np.log."),
+        message("A model with p features has p + 1 coefficients to pay for."),
+    ],
     mistakes={
-        "That is AIC, which charges 2 for a coefficient. BIC charges log n.": scores.aic,
-        "The intercept is a coefficient too, so there are p + 1.": lambda sse, sst, n, p: scores.bic(
-            sse, sst, n, p - 1
-        ),
-        "Use the natural logarithm, np.log, not np.log10.": lambda sse, sst, n, p: (
+        message("That is AIC, which charges 2 for a coefficient. BIC charges log n."): scores.aic,
+        message(
+            "The intercept is a coefficient too, so there are p + 1.",
+        ): lambda sse, sst, n, p: scores.bic(sse, sst, n, p - 1),
+        message("Use the natural logarithm, np.log, not np.log10."): lambda sse, sst, n, p: (
             scores.bic(sse, sst, n, p) / np.log(10)
         ),
-        "Divide SSE by n inside the logarithm.": lambda sse, sst, n, p: scores.bic(sse * n, sst, n, p),
+        message(
+            "Divide SSE by n inside the logarithm.",
+        ): lambda sse, sst, n, p: scores.bic(sse * n, sst, n, p),
     },
 )
 def bic(sse: float, sst: float, n: int, p: int) -> float:

@@ -6,6 +6,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...algorithms import scores
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, floats, guesses, some_cars
 
@@ -25,16 +26,21 @@ def _squares(differences: Array) -> float:
 @exercise(
     right=_residual,
     hints=[
-        'tr.linear_regression("mpg ~ weight", my_cars) shows the intercept and the slope of your own line.',
-        "Predict intercept + slope × weight for the first car, and take that away from its real mpg.",
+        message(
+            'tr.linear_regression("mpg ~ weight", my_cars) shows the intercept and '
+            "the slope of your own line."
+        ),
+        message(
+            "Predict intercept + slope × weight for the first car, and take that away from its real mpg."
+        ),
     ],
     mistakes={
-        "The sign is wrong: a residual is actual minus predicted.": lambda cars: -_residual(cars),
-        "That is the prediction. Take it away from the real mpg.": lambda cars: (
+        message("The sign is wrong: a residual is actual minus predicted."): lambda cars: -_residual(cars),
+        message("That is the prediction. Take it away from the real mpg."): lambda cars: (
             cars.mpg.iloc[0] - _residual(cars)
         ),
-        "That is the residual's square. Leave it unsquared.": lambda cars: _residual(cars) ** 2,
-        "That is the distance from the mean. Measure from the line.": lambda cars: (
+        message("That is the residual's square. Leave it unsquared."): lambda cars: _residual(cars) ** 2,
+        message("That is the distance from the mean. Measure from the line."): lambda cars: (
             cars.mpg.iloc[0] - cars.mpg.mean()
         ),
     },
@@ -56,18 +62,24 @@ def first_residual(my_cars: pd.DataFrame) -> float:
     ],
     right=scores.rmse,
     hints=[
-        "Read the name backwards: errors, squared, their mean, its root.",
-        "y - predicted gives every error at once. You need ** 2, np.mean and np.sqrt.",
+        message("Read the name backwards: errors, squared, their mean, its root."),
+        message("y - predicted gives every error at once. You need ** 2, np.mean and np.sqrt."),
     ],
     mistakes={
-        "That is the SSE. Divide it by n, and then take the square root.": lambda y, h: _squares(y - h),
-        "That is the mean squared error. Take its square root.": lambda y, h: _squares(y - h) / len(y),
-        "That is √SSE. Divide by n before taking the root.": lambda y, h: _squares(y - h) ** 0.5,
-        "The division by n belongs inside the square root.": lambda y, h: _squares(y - h) ** 0.5 / len(y),
-        "That is the mean absolute error. Take the root last, after the mean.": lambda y, h: np.abs(
-            y - h
-        ).mean(),
-        "Square each error before the mean, or they cancel out.": lambda y, h: abs(np.mean(y - h)),
+        message(
+            "That is the SSE. Divide it by n, and then take the square root.",
+        ): lambda y, h: _squares(y - h),
+        message("That is the mean squared error. Take its square root."): lambda y, h: (
+            _squares(y - h) / len(y)
+        ),
+        message("That is √SSE. Divide by n before taking the root."): lambda y, h: _squares(y - h) ** 0.5,
+        message("The division by n belongs inside the square root."): lambda y, h: (
+            _squares(y - h) ** 0.5 / len(y)
+        ),
+        message(
+            "That is the mean absolute error. Take the root last, after the mean.",
+        ): lambda y, h: np.abs(y - h).mean(),
+        message("Square each error before the mean, or they cancel out."): lambda y, h: abs(np.mean(y - h)),
     },
 )
 def rmse(y: Array, predicted: Array) -> float:
@@ -85,20 +97,22 @@ def rmse(y: Array, predicted: Array) -> float:
     ],
     right=lambda y, h: scores.r_squared(_squares(y - h), _squares(y - y.mean())),
     hints=[
-        "You need two sums of squared errors: the model's (SSE) and the baseline's (SST).",
-        "The baseline predicts y.mean() for every row. R² is 1 − SSE / SST.",
+        message("You need two sums of squared errors: the model's (SSE) and the baseline's (SST)."),
+        message("The baseline predicts y.mean() for every row. R² is 1 − SSE / SST."),
     ],
     mistakes={
-        "That is SSE / SST, the share of the error that is left. R² is 1 minus it.": scores.nmse,
-        "SST is measured from the mean of y, not from the mean of the predictions.": lambda y, h: (
+        message("That is SSE / SST, the share of the error that is left. R² is 1 minus it."): scores.nmse,
+        message("SST is measured from the mean of y, not from the mean of the predictions."): lambda y, h: (
             1 - _squares(y - h) / _squares(y - h.mean())
         ),
-        "SST is measured from the mean of y, not from zero.": lambda y, h: 1 - _squares(y - h) / _squares(y),
-        "The squared correlation equals R² only for a least-squares fit. Use SSE and SST.": lambda y, h: (
-            np.corrcoef(y, h)[0, 1] ** 2
+        message("SST is measured from the mean of y, not from zero."): lambda y, h: (
+            1 - _squares(y - h) / _squares(y)
         ),
-        "R² is below 0 when a model is worse than the baseline. Do not stop it at 0.": lambda y, h: max(
-            0, 1 - scores.nmse(y, h)
+        message(
+            "The squared correlation equals R² only for a least-squares fit. Use SSE and SST."
+        ): lambda y, h: np.corrcoef(y, h)[0, 1] ** 2,
+        message("R² is below 0 when a model is worse than the baseline. Do not stop it at 0."): lambda y, h: (
+            max(0, 1 - scores.nmse(y, h))
         ),
     },
 )

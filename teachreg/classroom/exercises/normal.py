@@ -5,6 +5,7 @@ import pandas as pd
 
 import teachreg as tr
 
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, awkward_matrix, floats, matrix, points, some_cars
 
@@ -21,14 +22,14 @@ def _theta(features: Array, y: Array) -> Array:
 @exercise(
     right=lambda cars: tr.normal_equation("y ~ x", cars).XtX.iloc[1, 1],
     hints=[
-        "Each entry of XᵀX multiplies two columns of X, row by row, and adds up the products.",
-        "The bottom right entry pairs the x column with itself.",
+        message("Each entry of XᵀX multiplies two columns of X, row by row, and adds up the products."),
+        message("The bottom right entry pairs the x column with itself."),
     ],
     mistakes={
-        "That is the top left entry: the ones times the ones.": len,
-        "That is the top right entry: the ones times x.": lambda cars: cars.x.sum(),
-        "Square each x first, and then add them up.": lambda cars: cars.x.sum() ** 2,
-        "That is an entry of Xᵀy. XᵀX does not use y.": lambda cars: cars.x @ cars.y,
+        message("That is the top left entry: the ones times the ones."): len,
+        message("That is the top right entry: the ones times x."): lambda cars: cars.x.sum(),
+        message("Square each x first, and then add them up."): lambda cars: cars.x.sum() ** 2,
+        message("That is an entry of Xᵀy. XᵀX does not use y."): lambda cars: cars.x @ cars.y,
     },
 )
 def corner(my_cars: pd.DataFrame) -> float:
@@ -46,15 +47,18 @@ def corner(my_cars: pd.DataFrame) -> float:
         ),
     ],
     right=lambda X, y: _theta(X[:, 1:], y),
-    hints=["Make X.T @ X and X.T @ y first.", "np.linalg.solve(A, b) finds the θ for which A @ θ equals b."],
+    hints=[
+        message("Make X.T @ X and X.T @ y first."),
+        message("np.linalg.solve(A, b) finds the θ for which A @ θ equals b."),
+    ],
     mistakes={
-        "1 / A and A ** -1 are not the inverse of a matrix. Use np.linalg.solve.": lambda X, y: (
+        message("1 / A and A ** -1 are not the inverse of a matrix. Use np.linalg.solve."): lambda X, y: (
             1 / (X.T @ X) @ X.T @ y
         ),
-        "You multiplied by XᵀX. It has to be undone: solve, or use its inverse.": lambda X, y: (
+        message("You multiplied by XᵀX. It has to be undone: solve, or use its inverse."): lambda X, y: (
             X.T @ X @ X.T @ y
         ),
-        "That is Xᵀy, the right-hand side. Now solve XᵀX θ = Xᵀy.": lambda X, y: X.T @ y,
+        message("That is Xᵀy, the right-hand side. Now solve XᵀX θ = Xᵀy."): lambda X, y: X.T @ y,
     },
 )
 def best_theta(X: Array, y: Array) -> Array:
@@ -70,14 +74,18 @@ def best_theta(X: Array, y: Array) -> Array:
     ],
     right=lambda x, y: _theta(np.column_stack([x, x**2]), y),
     hints=[
-        "To the normal equation, x² is just another column. X needs three.",
-        "np.column_stack([np.ones(len(x)), x, ...]) puts columns side by side. Then solve as before.",
+        message("To the normal equation, x² is just another column. X needs three."),
+        message(
+            "np.column_stack([np.ones(len(x)), x, ...]) puts columns side by side. Then solve as before."
+        ),
     ],
     mistakes={
-        "The order is reversed. Put the ones first, then x, then x².": lambda x, y: np.polyfit(x, y, 2),
-        "The ones belong in the first column, not the last.": lambda x, y: np.roll(
-            np.polyfit(x, y, 2)[::-1], -1
-        ),
+        message(
+            "The order is reversed. Put the ones first, then x, then x².",
+        ): lambda x, y: np.polyfit(x, y, 2),
+        message(
+            "The ones belong in the first column, not the last.",
+        ): lambda x, y: np.roll(np.polyfit(x, y, 2)[::-1], -1),
     },
 )
 def best_parabola(x: Array, y: Array) -> Array:

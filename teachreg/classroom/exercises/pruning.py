@@ -8,6 +8,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...algorithms import pruning, scores
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, some_cars
 
@@ -28,7 +29,9 @@ def _cp_table(rng: Rng) -> tuple[Array, Array, Array]:
     """Errors that fall and then rise. Their last digits keep any from tying, or from landing on a limit."""
     k = np.arange(8)
     xerror = (0.3 + 0.7 * 0.4**k + 0.008 * k + rng.normal(0, 0.01, 8)).round(3) + k / 10_000
-    return np.cumsum(rng.integers(1, 3, 8) * (k > 0)), xerror, rng.integers(10, 70, 8) / 1000 + 0.00005
+    added = rng.integers(1, 3, 8)
+    added[0] = 0  # the first tree is the root alone
+    return np.cumsum(added), xerror, rng.integers(10, 70, 8) / 1000 + 0.00005
 
 
 def _gini(counts: Array) -> float:
@@ -41,17 +44,17 @@ def _gini(counts: Array) -> float:
     right=_worth,
     decimals=3,
     hints=[
-        "On each line of the printed tree, the deviance is the number after n.",
-        "The gain is node 1's deviance less those of nodes 2 and 3. Divide it by node 1's.",
+        message("On each line of the printed tree, the deviance is the number after n."),
+        message("The gain is node 1's deviance less those of nodes 2 and 3. Divide it by node 1's."),
     ],
     mistakes={
-        "That is the share of the error that is left. cp is the share that is removed.": lambda cars: (
-            1 - _worth(cars)
-        ),
-        "That is the gain itself. Divide it by the root's deviance.": lambda cars: (
+        message(
+            "That is the share of the error that is left. cp is the share that is removed."
+        ): lambda cars: 1 - _worth(cars),
+        message("That is the gain itself. Divide it by the root's deviance."): lambda cars: (
             _worth(cars) * _stump(cars).nodes.deviance[1]
         ),
-        "Take away the deviance of both children, not only node 2's.": lambda cars: (
+        message("Take away the deviance of both children, not only node 2's."): lambda cars: (
             1 - np.divide(*_stump(cars).nodes.deviance[[2, 1]])
         ),
     },
@@ -76,23 +79,26 @@ def worth(my_cars: pd.DataFrame) -> float:
     ],
     right=lambda splits, xerror, xstd: splits[pruning.one_standard_error(xerror, xstd)],
     hints=[
-        "best = np.argmin(xerror) is the row with the lowest error. The limit is its xerror plus its xstd.",
-        "splits[xerror <= limit] lists the trees that are good enough. Take the smallest.",
+        message(
+            "best = np.argmin(xerror) is the row with the lowest error. "
+            "The limit is its xerror plus its xstd."
+        ),
+        message("splits[xerror <= limit] lists the trees that are good enough. Take the smallest."),
     ],
     mistakes={
-        "That has the lowest error. Look for a smaller tree that is nearly as good.": lambda splits, e, s: (
-            splits[e.argmin()]
+        message(
+            "That has the lowest error. Look for a smaller tree that is nearly as good."
+        ): lambda splits, e, s: splits[e.argmin()],
+        message(
+            "That is the largest tree within the limit. Take the smallest.",
+        ): lambda splits, e, s: splits[e <= e.min() + s[e.argmin()]].max(),
+        message(
+            "Use the best tree's xstd for the limit, not each tree's own.",
+        ): lambda splits, e, s: splits[e <= e.min() + s].min(),
+        message("A tree that is exactly on the limit is good enough. Use <=, not <."): lambda splits, e, s: (
+            splits[e < e.min() + s[e.argmin()]].min()
         ),
-        "That is the largest tree within the limit. Take the smallest.": lambda splits, e, s: splits[
-            e <= e.min() + s[e.argmin()]
-        ].max(),
-        "Use the best tree's xstd for the limit, not each tree's own.": lambda splits, e, s: splits[
-            e <= e.min() + s
-        ].min(),
-        "A tree that is exactly on the limit is good enough. Use <=, not <.": lambda splits, e, s: splits[
-            e < e.min() + s[e.argmin()]
-        ].min(),
-        "That is the row's position. Return its number of splits.": lambda splits, e, s: (
+        message("That is the row's position. Return its number of splits."): lambda splits, e, s: (
             pruning.one_standard_error(e, s)
         ),
     },
@@ -112,16 +118,18 @@ def chosen_splits(splits: Array, xerror: Array, xstd: Array) -> int:
     ],
     right=_gini,
     hints=[
-        "counts / counts.sum() gives each class's share.",
-        "Square the shares, add them up, and take that from 1.",
+        message("counts / counts.sum() gives each class's share."),
+        message("Square the shares, add them up, and take that from 1."),
     ],
     mistakes={
-        "That is the chance that two rows agree. The Gini index is 1 minus it.": lambda n: 1 - _gini(n),
-        "Turn the counts into shares before squaring them.": lambda n: 1 - n @ n,
-        "That is the misclassification rate. The Gini index uses every class's share.": lambda n: (
+        message("That is the chance that two rows agree. The Gini index is 1 minus it."): lambda n: (
+            1 - _gini(n)
+        ),
+        message("Turn the counts into shares before squaring them."): lambda n: 1 - n @ n,
+        message("That is the misclassification rate. The Gini index uses every class's share."): lambda n: (
             1 - n.max() / n.sum()
         ),
-        "Your answer is always 0. Square each share first, or the shares add up to 1.": lambda n: 0,
+        message("Your answer is always 0. Square each share first, or the shares add up to 1."): lambda n: 0,
     },
 )
 def gini(counts: Array) -> float:

@@ -4,6 +4,7 @@ import pandas as pd
 
 import teachreg as tr
 
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Rng, some_cars
 
@@ -15,12 +16,12 @@ def data(rng: Rng) -> pd.DataFrame:
 @exercise(
     right=lambda cars: tr.linear_regression("mpg ~ 1", cars).coef.iloc[0],
     hints=[
-        "Add up the four values of mpg, and divide by 4.",
-        'Python can do it: my_cars["mpg"] has a .mean().',
+        message("Add up the four values of mpg, and divide by 4."),
+        message('Python can do it: my_cars["mpg"] has a .mean().'),
     ],
     mistakes={
-        "That is the total. Divide it by the number of cars.": lambda cars: cars.mpg.sum(),
-        "That is the median, the middle of the values. The mean uses their total.": lambda cars: (
+        message("That is the total. Divide it by the number of cars."): lambda cars: cars.mpg.sum(),
+        message("That is the median, the middle of the values. The mean uses their total."): lambda cars: (
             cars.mpg.median()
         ),
     },

@@ -8,6 +8,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...algorithms import scores
+from ...language.messages import message
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, floats, points, some_cars
 
@@ -50,13 +51,18 @@ def _unrounded(rng: Rng) -> tuple[Array, Array]:
 @exercise(
     right=_prediction,
     hints=[
-        'Show your tree with tr.decision_tree("mpg ~ weight + year", my_cars), and start at node 1.',
-        "Go to the child whose rule the car meets, until you reach a *. The last number there is the mean.",
+        message('Show your tree with tr.decision_tree("mpg ~ weight + year", my_cars), and start at node 1.'),
+        message(
+            "Go to the child whose rule the car meets, until you reach a *. "
+            "The last number there is the mean."
+        ),
     ],
     mistakes={
-        "That is the root's mean. Follow the rules down to a leaf.": lambda cars: _prediction(cars, 0),
-        "You stopped after one question. Go on until a line that ends in *.": lambda cars: _prediction(
-            cars, 1
+        message(
+            "That is the root's mean. Follow the rules down to a leaf.",
+        ): lambda cars: _prediction(cars, 0),
+        message("You stopped after one question. Go on until a line that ends in *."): lambda cars: (
+            _prediction(cars, 1)
         ),
     },
 )
@@ -75,16 +81,18 @@ def tree_prediction(my_cars: pd.DataFrame) -> float:
     ],
     right=_deviance,
     hints=[
-        "A node predicts y.mean() for all its rows.",
-        "Square each row's distance from that mean, and add up.",
+        message("A node predicts y.mean() for all its rows."),
+        message("Square each row's distance from that mean, and add up."),
     ],
     mistakes={
-        "That is the variance. Deviance is the sum, so that a large node counts for more.": np.var,
-        "Square the distances, rather than taking their absolute values.": lambda y: np.abs(
-            y - y.mean()
-        ).sum(),
-        "Take the mean away from y before squaring.": lambda y: y @ y,
-        "Your answer is always 0. Square each distance before adding them up, or they cancel.": lambda y: 0,
+        message("That is the variance. Deviance is the sum, so that a large node counts for more."): np.var,
+        message(
+            "Square the distances, rather than taking their absolute values.",
+        ): lambda y: np.abs(y - y.mean()).sum(),
+        message("Take the mean away from y before squaring."): lambda y: y @ y,
+        message(
+            "Your answer is always 0. Square each distance before adding them up, or they cancel."
+        ): lambda y: 0,
     },
 )
 def deviance(y: Array) -> float:
@@ -106,31 +114,35 @@ def deviance(y: Array) -> float:
     ],
     right=_threshold,
     hints=[
-        "With values = np.unique(x), which is sorted, the candidates are (values[:-1] + values[1:]) / 2.",
-        "For a candidate cut, the two sides are y[x < cut] and y[x >= cut]. Add up their deviances.",
-        "Keep the totals in a list. np.argmin(totals) is the position of the lowest.",
+        message(
+            "With values = np.unique(x), which is sorted, the candidates are (values[:-1] + values[1:]) / 2."
+        ),
+        message("For a candidate cut, the two sides are y[x < cut] and y[x >= cut]. Add up their deviances."),
+        message("Keep the totals in a list. np.argmin(totals) is the position of the lowest."),
     ],
     mistakes={
-        "That is the last x on the left. The threshold lies midway to the next one.": lambda x, y: x[
-            x < _threshold(x, y)
-        ].max(),
-        "That is the first x on the right. The threshold lies midway to the one before.": lambda x, y: x[
-            x > _threshold(x, y)
-        ].min(),
-        "You added the sides' variances, which forgets their sizes. Add their deviances.": lambda x, y: (
-            _lowest(x, y, _cuts(x), np.var)
-        ),
-        "Sort x before you take the midpoints of neighbours.": lambda x, y: _lowest(x, y, _midpoints(x)),
-        "That is the worst cut. Look for the lowest total deviance.": lambda x, y: _lowest(
-            x, y, _cuts(x), lambda side: -len(side) * side.var()
-        ),
-        "The last cut is never tried. A side may have a single row.": lambda x, y: _lowest(
-            x, y, _cuts(x)[:-1]
-        ),
-        "The first cut is never tried. A side may have a single row.": lambda x, y: _lowest(
-            x, y, _cuts(x)[1:]
-        ),
-        "That is the lowest deviance. Return the threshold that gives it.": lambda x, y: (
+        message(
+            "That is the last x on the left. The threshold lies midway to the next one.",
+        ): lambda x, y: x[x < _threshold(x, y)].max(),
+        message(
+            "That is the first x on the right. The threshold lies midway to the one before."
+        ): lambda x, y: x[x > _threshold(x, y)].min(),
+        message(
+            "You added the sides' variances, which forgets their sizes. Add their deviances."
+        ): lambda x, y: _lowest(x, y, _cuts(x), np.var),
+        message(
+            "Sort x before you take the midpoints of neighbours.",
+        ): lambda x, y: _lowest(x, y, _midpoints(x)),
+        message(
+            "That is the worst cut. Look for the lowest total deviance.",
+        ): lambda x, y: _lowest(x, y, _cuts(x), lambda side: -len(side) * side.var()),
+        message(
+            "The last cut is never tried. A side may have a single row.",
+        ): lambda x, y: _lowest(x, y, _cuts(x)[:-1]),
+        message(
+            "The first cut is never tried. A side may have a single row.",
+        ): lambda x, y: _lowest(x, y, _cuts(x)[1:]),
+        message("That is the lowest deviance. Return the threshold that gives it."): lambda x, y: (
             _deviance(y[x < _threshold(x, y)]) + _deviance(y[x > _threshold(x, y)])
         ),
     },
