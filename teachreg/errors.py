@@ -2,6 +2,8 @@
 
 import traceback
 
+from .language.messages import say
+
 RED, PLAIN = "\x1b[31m", "\x1b[0m"
 
 
@@ -10,9 +12,10 @@ class Mistake(Exception):
 
     def _render_traceback_(self) -> list[str]:
         """What IPython shows: the line of the cell that was running, then the message."""
-        cell = self.__traceback__ and self.__traceback__.tb_next  # the first frame is IPython's own
+        outermost = self.__traceback__  # IPython's own frame, which runs the cell
+        cell = traceback.extract_tb(outermost.tb_next, 1) if outermost else []
         lines = [
-            f"Line {frame.lineno}: {frame.line}" for frame in traceback.extract_tb(cell, 1) if frame.line
+            say("Line {number}: {code}", number=frame.lineno, code=frame.line) for frame in cell if frame.line
         ]
         return [*lines, f"{RED}{type(self).__name__}{PLAIN}: {self}"]
 
