@@ -240,8 +240,8 @@ def test_each_pruning_step_is_the_tree_that_prune_gives(cars):
     ("gradient", "words"),
     [
         (lambda X, y, theta: X.T @ (X @ theta - y) / len(y), "follows the same path"),
-        (lambda X, y, theta: X.T @ (y - X @ theta) / len(y), "check the sign"),
-        (lambda X, y, theta: X.T @ (X @ theta - y), "divide by m"),
+        (lambda X, y, theta: X.T @ (y - X @ theta) / len(y), "Check the sign"),
+        (lambda X, y, theta: X.T @ (X @ theta - y), "Divide by m"),
         (lambda X, y, theta: theta * np.nan, "not a finite number"),
     ],
 )

@@ -1,33 +1,39 @@
 """gradient_descent: the least-squares fit, found one step at a time."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..algorithms import descent
-from ..algorithms.linear import Factor
 from ..data import checks
-from ..data.design import Design, make_design
+from ..data.columns import Frame
+from ..data.design import make_design
 from ..data.options import Inputs, takes
 from ..errors import InputError, InputTypeError
-from ..language.messages import message, series
-from ..language.numbers import count, num
+from ..language.messages import commas, message, say, say_counted, series
+from ..language.numbers import num
+from ..numerics.tolerances import CANCELLED_THETA, EXACT_COST
 from . import student
+from .bowl import Bowl, Move
 from .linear import denoise_coef, factored, linear_prediction
 from .result import Result, copied_property, denoise, progress
 
 MAX_STEPS = 1_000_000
+MAX_RECORDED = 10_000_000  # steps × parameters
 MAX_KEPT = 8_000_000  # a larger X is not kept in memory: each batch is made when it is needed
+LONG_STEPS, LONG_ROWS = 10_000, 10_000_000  # a run that takes or reads more may need a progress bar
 CONVERGED = 1e-9  # J's height above its minimum, as a share of the cost of guessing the mean
-SAME = 1e-9  # two heights, or α and its limit, that differ by this share differ only by rounding
-CREEPING = 0.01  # a step that closes less than this share of the gap to the minimum
-RAVINE = 5  # a valley that is more than this many times as long as it is wide
+CLIMBED = 1.001  # a cost over this many times the first has risen by more than rounding
+
+OwnGradient = Callable[[np.ndarray, np.ndarray, np.ndarray], ArrayLike]  # a student's, of X, y and θ
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,114 +55,41 @@ def gradient_descent(options: DescentOptions) -> "Descent":
     None is batch descent and 1 is stochastic.
     """
     checks.whole("steps", options.steps, 0, MAX_STEPS)  # before the data is factored, which can take a while
-    design = make_design(options.formula, options.data)
-    surface = Surface(design, factored(design), options.standardize)
-    return surface.descend(options.alpha, options.steps, options.start, options.batch_size, options.seed)
+    return Surface.of(options).run(options)
 
 
-@dataclass(frozen=True, eq=False)
-class Surface:
-    """The cost J(θ) of one data set, with its features raw or standardised."""
+class Surface(Bowl):
+    """A bowl with the rows behind it, on which any number of descents can run."""
 
-    design: Design
-    factor: Factor
-    standardize: bool
+    @classmethod
+    def of(cls, inputs: Inputs) -> "Surface":
+        design = make_design(inputs.formula, inputs.data)
+        return cls(design, factored(design), standardize=True)
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.standardize, bool | np.bool_):
-            raise InputTypeError(f"standardize must be True or False, not {self.standardize!r}.")
-
-    @cached_property
-    def units(self) -> tuple[np.ndarray, np.ndarray]:
-        """The shift and scale of each column of X."""
-        data = self.factor
-        varies = data.R[:, :-1].any(axis=0) & self.standardize
-        shift = data.centre[:-1] * self.standardize
-        shift[: int(data.intercept)] = 0
-        return shift, np.where(varies, data.length[:-1] / np.sqrt(data.n), 1)
-
-    @cached_property
-    def stand_ins(self) -> descent.Rows:
-        """A few made-up rows with exactly the data's J(θ), so that a step costs the same for any n."""
-        data, (shift, scale) = self.factor, self.units
-        rows = data.stand_ins(np.append(shift, 0)) / np.append(scale, 1)
-        rows *= np.sqrt(len(rows) / data.n)
-        return np.ascontiguousarray(rows[:, :-1]), rows[:, -1].copy()
-
-    @cached_property
-    def rows(self) -> descent.Rows:
-        return self._made(slice(None))
-
-    def _made(self, rows: Any) -> descent.Rows:
-        X = self.design.matrix(rows)
-        X -= self.units[0]
-        X /= self.units[1]
-        return X, self.design.y[rows]
-
-    def _batch(self, rows: np.ndarray) -> descent.Rows:
-        if self.design.n * len(self.factor.R) > MAX_KEPT:
-            return self._made(rows)
-        return self.rows[0][rows], self.rows[1][rows]
-
-    @cached_property
-    def curvatures(self) -> np.ndarray:
-        return descent.curvatures(self.stand_ins[0])
-
-    @property
-    def limit(self) -> float:
-        """Batch descent converges for α below this."""
-        if not self.curvatures[0]:
-            raise InputError("Every feature is zero and there is no intercept, so J is flat. Add a feature.")
-        return 2 / float(self.curvatures[0])
-
-    @cached_property
-    def elongation(self) -> float:
-        """How many times as long as it is wide the valley is. Infinite if many θ fit equally well."""
-        standard = self.curvatures if self.standardize else replace(self, standardize=True).curvatures
-        if standard[-1] <= 1e-14 * standard[0]:  # judged apart from the units, at R's tolerance squared
-            return np.inf
-        return float(np.sqrt(self.curvatures[0] / max(self.curvatures[-1], 1e-300 * self.curvatures[0])))
-
-    @cached_property
-    def noise(self) -> np.ndarray:
-        """For each ∂J/∂θⱼ, the size of the sums that it comes from, and so of its rounding error."""
-        X, y = self.stand_ins
-        return np.linalg.norm(X, axis=0) * np.linalg.norm(y) / len(y)
-
-    @cached_property
-    def minimum(self) -> np.ndarray:
-        """The θ with the least J; the smallest one, if collinear columns allow many."""
-        if not self.standardize:
-            standard = replace(self, standardize=True)
-            return standard.to_coef(standard.minimum)
-        return np.linalg.lstsq(*self.stand_ins, rcond=1e-8)[0]
-
-    def to_coef(self, theta: np.ndarray) -> np.ndarray:
-        coef = theta / self.units[1]
-        coef[..., 0] -= coef @ self.units[0]
-        return coef
-
-    def from_coef(self, coef: np.ndarray) -> np.ndarray:
-        theta = coef * self.units[1]
-        theta[0] += coef @ self.units[0]
-        return theta
-
-    def cost(self, theta: np.ndarray) -> float:
-        return float(descent.cost(*self.stand_ins, theta))
-
-    def height(self, theta: np.ndarray) -> np.ndarray:
-        """J(θ) − J(minimum), without the rounding error of that subtraction."""
-        gap = (theta - self.minimum) @ self.stand_ins[0].T
-        return (gap**2).mean(axis=-1) / 2
+    def run(self, options: DescentOptions, own_gradient: OwnGradient | None = None) -> "Descent":
+        """The descent that the options ask for. A student's gradient is kept for its `attempt`."""
+        if not isinstance(options.standardize, bool | np.bool_):
+            raise InputTypeError(
+                say("standardize must be True or False, not {value!r}.", value=options.standardize)
+            )
+        surface = self.rescaled(options.standardize)
+        run = surface.descend(options.alpha, options.steps, options.start, options.batch_size, options.seed)
+        return replace(run, own_gradient=own_gradient)
 
     def descend(
-        self, alpha: Any, steps: Any, start: Any, batch_size: Any, seed: Any, gradient: Any = None
+        self,
+        alpha: float,
+        steps: int,
+        start: ArrayLike | None = None,
+        batch_size: int | None = None,
+        seed: int = 0,
+        gradient: descent.Gradient = descent.gradient,
     ) -> "Descent":
         alpha, steps = checks.positive("alpha", alpha), checks.whole("steps", steps, 0, MAX_STEPS)
         theta, n = self._start(start), self.design.n
         checks.at_most(
             steps * len(theta),
-            checks.MAX_CELLS // 5,
+            MAX_RECORDED,
             message(
                 "There are {count:,} values of θ to record, which is over the limit of {limit:,}. "
                 "Take fewer steps."
@@ -164,42 +97,65 @@ class Surface:
         )
         size = n if batch_size is None else min(n, checks.whole("batch_size", batch_size, 1))
         seed = checks.whole("seed", seed, 0)
-        batches: Iterator[descent.Rows] = repeat(self.stand_ins if gradient is None else self.rows, steps + 1)
+
+        batches: Iterator[descent.Rows]
         if size < n:
             batches = map(self._batch, descent.mini_batches(n, size, seed))
-        if steps * size > 1e7 or steps > 1e4:
-            batches = progress(batches, "Descending", steps)
+        elif gradient is descent.gradient:
+            batches = repeat(self.stand_ins)
+        else:  # only the right gradient is sure to be the same on the stand-ins
+            batches = repeat(self._all_rows)
+        if steps > LONG_STEPS or steps * size > LONG_ROWS:
+            batches = progress(batches, say("Descending"), steps)
 
-        def theirs(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> np.ndarray:
-            return student.call(gradient, theta.shape, X=X.copy(), y=y.copy(), theta=theta.copy())
-
-        rule = descent.gradient if gradient is None else theirs
-        return Descent(
-            self.design,
-            self,
-            descent.descend(self.stand_ins, batches, theta, alpha, steps, rule),
-            alpha,
-            size,
-        )
+        with np.errstate(over="ignore", invalid="ignore"):  # the path records that it blew up
+            path = descent.descend(descent.cost, gradient, self.stand_ins, batches, theta, alpha, steps)
+        return Descent(self.design, self, path, alpha, steps, size, seed)
 
     def _start(self, start: Any) -> np.ndarray:
-        size = len(self.factor.R) - 1
         if start is None:
-            return np.zeros(size)
-        if np.ndim(start) != 1 or len(start) != size:
+            return np.zeros(self.n_parameters)
+        if np.ndim(start) != 1 or len(start) != self.n_parameters:
             raise InputError(
-                f"start needs {count(size, 'number')}, one each for {series(self.design.names)}."
+                say_counted(
+                    "start needs {n} number, for {names}.",
+                    "start needs {n} numbers, one each for {names}.",
+                    self.n_parameters,
+                    names=series(self.design.names),
+                )
             )
-        return np.array([checks.number("Each value of start", value, -1e60, 1e60) for value in start])
+        name = say("Each value of start")
+        return np.array([checks.number(name, value, -checks.LARGEST, checks.LARGEST) for value in start])
+
+    def _rows(self, chosen: np.ndarray | slice) -> descent.Rows:
+        X = self.design.matrix(chosen)
+        X -= self.shift
+        X /= self.scale
+        return X, self.design.y[chosen]
+
+    @cached_property
+    def _all_rows(self) -> descent.Rows:
+        return self._rows(slice(None))
+
+    def _batch(self, chosen: np.ndarray) -> descent.Rows:
+        if self.design.n * self.n_parameters > MAX_KEPT:
+            return self._rows(chosen)
+        X, y = self._all_rows
+        return X[chosen], y[chosen]
 
 
-class Move(NamedTuple):
-    """What one step did, judged by J on all the rows."""
+class Attempt(NamedTuple):
+    """The run that a student's gradient gives, or else what went wrong."""
 
-    # "bounces" across the valley to the same height, "rises", "overshoots" but lands lower,
-    # "creeps" along a flat floor, "crawls" since α is small, or "falls"
-    kind: str
-    change: float  # in J
+    run: "Descent | None" = None
+    problem: str = ""
+
+
+class Working(NamedTuple):
+    """The numbers of the update rule, a row a step, with mere rounding error shown as 0."""
+
+    slope: np.ndarray
+    theta: np.ndarray  # with one more row: where the next step would land
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -207,7 +163,10 @@ class Descent(Result):
     surface: Surface
     path: descent.Path
     alpha: float
+    steps: int  # as asked for; a run that blows up takes fewer
     batch_size: int
+    seed: int
+    own_gradient: OwnGradient | None = None
 
     @copied_property
     def history(self) -> pd.DataFrame:
@@ -223,119 +182,168 @@ class Descent(Result):
             denoise_coef(coef, self.surface.factor, range(len(coef))), self.design.names, name="coef"
         )
 
+    def predict(self, data: Frame) -> pd.Series:
+        if self.status == "diverged":
+            raise InputError(
+                say(
+                    "This descent diverged, so it has no model. Use alpha={alpha:.2g}.",
+                    alpha=self._safe_alpha,
+                )
+            )
+        coef = self.coef.to_numpy()
+        return linear_prediction(self.design, coef, list(range(len(coef))), data)
+
+    @property
+    def _safe_alpha(self) -> float:
+        """Half of the limit. A small batch can be as steep as its longest row, whose curvature is |x|²."""
+        if self.is_batch:
+            return self.limit / 2
+        blocks = ((X - self.surface.shift) / self.surface.scale for _, X in self.design.blocks())
+        return 1 / max(float((X**2).sum(axis=1).max()) for X in blocks)
+
+    @property
+    def is_batch(self) -> bool:
+        """Whether every step reads every row."""
+        return self.batch_size == self.n
+
     @property
     def limit(self) -> float:
         """2 / λmax: batch descent converges for any α below it."""
         return self.surface.limit
 
+    @property
+    def at_limit(self) -> bool:
+        return self.surface.is_limit(self.alpha)
+
+    @property
+    def above_limit(self) -> bool:
+        return self.alpha > self.limit and not self.at_limit
+
     @cached_property
     def converged_at(self) -> int | None:
         """The step from which θ stays at the minimum."""
-        guessing = self.surface.factor.sst / (2 * self.n)
-        away = np.flatnonzero(~(self.surface.height(self.path.theta) <= CONVERGED * guessing))
-        step = int(away[-1]) + 1 if away.size else 0
-        return step if step < len(self.path.cost) and not self.path.blew_up else None
+        arrived = self.surface.height(self.path.theta) <= CONVERGED * self.surface.baseline_cost
+        if self.path.blew_up or not arrived[-1]:
+            return None
+        away = np.flatnonzero(~arrived)
+        return int(away[-1]) + 1 if away.size else 0
 
     @property
     def last_step(self) -> int:
         """The step at which it converged, or else the last that it took."""
         return len(self.path.cost) - 1 if self.converged_at is None else self.converged_at
 
+    @property
+    def status(self) -> Literal["converged", "running", "diverged"]:
+        if self.converged_at is not None:
+            return "converged"
+        return "diverged" if self.path.blew_up or self._is_climbing else "running"
+
+    @property
+    def _is_climbing(self) -> bool:
+        J = self.path.cost
+        if len(J) == 1:
+            return False
+        if not self.is_batch:  # J wobbles, so the last step alone says nothing
+            return self.above_limit and J[-1] > J[0]
+        if self.above_limit:
+            return J[-1] > J[-2]
+        return J[-1] > J[-2] and J[-1] > CLIMBED * J[0]  # which only a wrong gradient can do
+
     @cached_property
     def moves(self) -> tuple[Move, ...]:
         """What each step did, from step 1 to `last_step`."""
-        surface, theta = self.surface, self.path.theta[: self.last_step + 1]
-        X, height = surface.stand_ins[0], surface.height(theta[:-1])
-        before, move = (theta[:-1] - surface.minimum) @ X.T, np.diff(theta, axis=0) @ X.T
-        change = (move * (before + move / 2)).mean(axis=1)  # from ((b + m)² − b²) / 2
-        crossed = (move * (before + move)).sum(axis=1) > 0  # it was going uphill when it landed
-        slow = -change < CREEPING * height
-        # |∇J|² / 2(J − its minimum) is the curvature on the way from θ to the minimum.
-        flat = ((before @ X / len(X)) ** 2).sum(axis=1) < 2 * height * surface.curvatures[0] / RAVINE**2
-        tests = {
-            "bounces": crossed & (np.abs(change) <= SAME * height),
-            "rises": change > 0,
-            "overshoots": crossed,
-            "creeps": slow & flat,
-            "crawls": slow,
-        }
-        kinds = np.select(list(tests.values()), list(tests), "falls")
-        return tuple(map(Move, kinds.tolist(), change.tolist()))
+        return self.surface.moves(self.path.theta[: self.last_step + 1])
+
+    @cached_property
+    def working(self) -> Working:
+        theta, slope = self.path.theta[: self.last_step + 1], self.path.slope[: self.last_step + 1]
+        with np.errstate(over="ignore", invalid="ignore"):
+            noise = CANCELLED_THETA * np.abs(theta) + self.alpha * self.surface.noise
+            landings = denoise(theta - self.alpha * slope, noise)
+            return Working(denoise(slope, self.surface.noise), np.vstack([theta[0], landings]))
 
     @property
-    def at_limit(self) -> bool:
-        return abs(self.alpha - self.limit) <= SAME * self.limit
+    def costs(self) -> np.ndarray:
+        """J at each step, with an exact fit at exactly 0."""
+        return denoise(self.path.cost, EXACT_COST * self.surface.baseline_cost)
 
     @property
-    def above_limit(self) -> bool:
-        return self.alpha > self.limit and not self.at_limit
+    def least_cost(self) -> float:
+        surface = self.surface
+        return float(denoise(surface.cost(surface.minimum), EXACT_COST * surface.baseline_cost))
+
+    @property
+    def shortfall(self) -> float:
+        """How far above its minimum J ends."""
+        return float(self.surface.height(self.path.theta[-1]))
+
+    def start_for(self, standardize: bool) -> tuple[float, ...]:
+        """The θ that gives this run's first predictions, with the features raw or standardised."""
+        coef = self.surface.to_coef(self.path.theta[0])
+        return tuple(self.surface.rescaled(standardize).from_coef(coef).tolist())
+
+    def variant(self, options: DescentOptions) -> "Descent":
+        """Another descent on the same rows."""
+        return self.surface.run(options, self.own_gradient)
+
+    @cached_property
+    def attempt(self) -> Attempt:
+        """The same descent by the student's gradient, if there is one."""
+        if (own := self.own_gradient) is None:
+            return Attempt()
+
+        def gradient(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> np.ndarray:
+            return student.call(own, theta.shape, X=X.copy(), y=y.copy(), theta=theta.copy())
+
+        start = self.path.theta[0]
+        try:
+            with redirect_stdout(io.StringIO()):  # a print inside it would be repeated thousands of times
+                run = self.surface.descend(
+                    self.alpha, self.steps, start, self.batch_size, self.seed, gradient
+                )
+        except student.StudentError as error:
+            return Attempt(problem=str(error))
+        return Attempt(run)
 
     @property
     def alpha_and_limit(self) -> tuple[str, str]:
         """Both as text, with enough digits to show which is the larger."""
         digits = 3
-        while not self.at_limit and num(self.alpha, digits) == num(self.limit, digits):
+        if self.at_limit:
+            return num(self.alpha, digits), num(self.limit, digits)
+        while num(self.alpha, digits) == num(self.limit, digits):
             digits += 1
-        return num(self.alpha, digits if self.at_limit else max(digits, 4)), num(self.limit, digits)
-
-    @property
-    def status(self) -> str:
-        """One of "converged", "running" and "diverged"."""
-        if self.converged_at is not None:
-            return "converged"
-        cost, batch = self.path.cost, self.batch_size == self.n
-        rising = len(cost) > 1 and cost[-1] > cost[-2 if batch else 0]
-        if not self.above_limit:  # then only a wrong gradient can take batch descent above its start
-            rising = rising and batch and cost[-1] > 1.001 * cost[0]
-        return "diverged" if self.path.blew_up or rising else "running"
-
-    @property
-    def _safe_alpha(self) -> float:
-        """Half of the limit. A small batch can be as steep as its longest row, whose curvature is |x|²."""
-        if self.batch_size == self.n:
-            return self.limit / 2
-        shift, scale = self.surface.units
-        return 1 / max(float((((X - shift) / scale) ** 2).sum(axis=1).max()) for _, X in self.design.blocks())
-
-    def predict(self, data: Any) -> pd.Series:
-        if self.status == "diverged":
-            raise InputError(f"This descent diverged, so it has no model. Use alpha={self._safe_alpha:.2g}.")
-        coef = self.coef.to_numpy()
-        return linear_prediction(self.design, coef, list(range(len(coef))), data)
+        return num(self.alpha, max(digits, 4)), num(self.limit, digits)
 
     @property
     def outcome(self) -> str:
         """How the run ended, in words."""
-        steps, J = count(len(self.path.cost) - 1, "step"), num(self.costs[-1], 5)
-        least, limit, batch = num(self.least_cost, 5), self.alpha_and_limit[1], self.batch_size == self.n
+        steps = say_counted("{n} step", "{n} steps", len(self.path.cost) - 1)
+        J, least, limit = num(self.costs[-1], 5), num(self.least_cost, 5), self.alpha_and_limit[1]
         if self.status == "converged":
-            return f"converged at step {self.converged_at} to J = {J}"
+            return say("converged at step {step} to J = {J}", step=self.converged_at, J=J)
         if self.status == "diverged":
             if self.above_limit:
-                return f"diverged after {steps}: batch descent needs α < {limit}"
-            if batch:
-                return f"diverged after {steps}: the gradient is wrong"
-            return f"diverged after {steps}: small batches need a smaller α"
-        if batch and (self.at_limit or self.above_limit):
-            return f"not converged after {steps}: J = {J}, and batch descent needs α < {limit}"
+                return say(
+                    "diverged after {steps}: batch descent needs α < {limit}", steps=steps, limit=limit
+                )
+            if self.is_batch:
+                return say("diverged after {steps}: the gradient is wrong", steps=steps)
+            return say("diverged after {steps}: small batches need a smaller α", steps=steps)
+        if self.is_batch and (self.at_limit or self.above_limit):
+            return say(
+                "not converged after {steps}: J = {J}, and batch descent needs α < {limit}",
+                steps=steps,
+                J=J,
+                limit=limit,
+            )
         if least == J:
-            return f"still running after {steps}: J = {J}, all but its minimum"
-        return f"still running after {steps}: J = {J}, and the minimum is {least}"
-
-    @property
-    def costs(self) -> np.ndarray:
-        """J at each step, with an exact fit at exactly 0."""
-        return self._denoise(self.path.cost)
-
-    @property
-    def least_cost(self) -> float:
-        return float(self._denoise(self.surface.cost(self.surface.minimum)))
-
-    def _denoise(self, cost: Any) -> Any:
-        return denoise(cost, 1e-4 * self.surface.factor.sst / self.n)
+            return say("still running after {steps}: J = {J}, all but its minimum", steps=steps, J=J)
+        return say(
+            "still running after {steps}: J = {J}, and the minimum is {least}", steps=steps, J=J, least=least
+        )
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
-        return [
-            self._title("Gradient descent"),
-            f"α = {self.alpha_and_limit[0]}, {self.outcome}",
-        ], self.coef.to_frame()
+        alpha = f"α = {self.alpha_and_limit[0]}"
+        return [self._title(say("Gradient descent")), commas([alpha, self.outcome])], self.coef.to_frame()

@@ -2,13 +2,14 @@
 
 import re
 from functools import cache
-from itertools import combinations
+from itertools import combinations, repeat
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import teachreg as tr
+from teachreg.algorithms.descent import descend
 
 from ..screen import Screen, assert_shows, numbers, rounds_to
 
@@ -188,7 +189,7 @@ def test_small_batches_report_the_cost_on_all_rows(size):
     for k in range(1, 25):
         said, before, after = Screen(widget, k).sentence, plain.cost(thetas[k - 1]), plain.cost(thetas[k])
         assert ("rises" if after > before else "falls") in said
-        assert_shows(said.partition("only.")[2], before, after)
+        assert_shows(said.partition("only,")[2], before, after)
 
 
 def scaled_gradient(factor):
@@ -318,3 +319,67 @@ def test_what_leaves_the_map_is_marked_at_its_edge():
         ((x, y, _),) = pointers(screen)
         assert 42 < x < 288 and 10 < y < 212
         assert ("your guess, off the map" in screen.labels) == text.startswith("θ = (−")
+
+
+def slide(widget, **axes):
+    """Move the controls, and tell Python as the browser does."""
+    widget.set_state({"_axes": widget._axes | axes})
+
+
+def alpha_reading(widget):
+    (reading,) = {line for line in Screen(widget, 0).everything.splitlines() if line.startswith("α = ")}
+    return reading
+
+
+# Usual stops and others, at and about the limit, midway between two stops, and beyond both ends.
+@pytest.mark.parametrize("share", [0.05, 0.123, 0.999, 1, 1.001, (0.5 * 0.95) ** 0.5, 1e-9, 40])
+@pytest.mark.parametrize(("name", "standardize"), [("line", True), ("skewed", False)])
+def test_the_controls_stay_put_when_another_option_changes(name, standardize, share):
+    plain = Plain(name, share, standardize, steps=2, start=(1, 2))
+    widget = plain.widget(controls=None)
+    own = widget._axes["alpha"]
+    assert widget.alpha == plain.alpha
+
+    for seed, stop in enumerate([own, *range(15)], 1):
+        for scaled in (1 - standardize, int(standardize)):
+            slide(widget, alpha=stop, scaled=scaled)
+            alpha, start = widget.alpha, widget.start
+            widget.seed = 2 * seed + scaled
+            assert (widget._axes["alpha"], widget._axes["scaled"]) == (stop, scaled)
+            assert (widget.alpha, widget.start, widget.standardize) == (alpha, start, scaled)
+            assert_shows(alpha_reading(widget), alpha)
+            if seed == 1:  # the checkbox keeps α on its side of the limit
+                assert (widget.result.at_limit, widget.result.above_limit) == (share == 1, share > 1)
+    assert widget.start == pytest.approx((1, 2))
+
+
+def test_the_slider_returns_to_the_users_own_alpha_and_start():
+    widget = tr.GradientDescent("y ~ a", frame("line"), 0.123, 2, start=(1, 2))
+    here = dict(widget._axes)
+    slide(widget, alpha=0, scaled=0)
+    assert widget.alpha < 0.001 and widget.start != (1, 2)
+    slide(widget, **here)
+    assert (widget.alpha, widget.start, widget.standardize) == (0.123, (1, 2), True)
+
+
+@pytest.mark.parametrize(("answer", "calls"), [(np.ones(2), 6), (None, 1)])
+def test_a_students_gradient_runs_once(answer, calls, tmp_path):
+    asked = []
+    widget = Plain("line", 0.1, steps=5).widget(gradient=lambda X, y, theta: asked.append(theta) or answer)
+    widget.save(tmp_path / "page.html")
+    assert (widget.yours is None) == bool(widget.error) == (answer is None)
+    assert len(asked) == calls
+
+
+def test_the_loop_descends_any_cost():
+    """With an intercept alone, logistic regression's minimum is the log odds."""
+
+    def cost(X, y, theta):
+        return np.mean(np.logaddexp(0, X @ theta) - y * (X @ theta))
+
+    def gradient(X, y, theta):
+        return X.T @ (1 / (1 + np.exp(-X @ theta)) - y) / len(y)
+
+    rows = np.ones((4, 1)), np.array([1.0, 1, 1, 0])
+    path = descend(cost, gradient, rows, repeat(rows), np.zeros(1), alpha=4, steps=40)
+    assert path.theta[-1] == pytest.approx(np.log(3)) and path.cost[0] == pytest.approx(np.log(2))

@@ -1,32 +1,45 @@
-"""What gradient descent says: its sentence for each step, and what it says of the cost surface."""
+"""What gradient descent says: its sentences for each step, and what it says of the cost surface."""
 
+import math
 from collections.abc import Iterator
 
-import numpy as np
-
-from ...language.numbers import count, decimals_for, num
+from ...language.messages import message, n_rows, say, say_counted, sentences
+from ...language.numbers import decimals_for, num
 from ...language.width import brief
-from ...models.descent import RAVINE, Descent, Surface
-from ...models.result import denoise
-from ...scene.markup import Markup, by, el
+from ...models.bowl import LONGEST, RAVINE, Kind, Move
+from ...models.descent import Descent, Surface
+from ...models.descent_mistakes import Mismatch, Slip, is_finite, mismatch_at_start, same_path
+from ...scene.markup import Markup, by, during, el, filled, position
 from ..digits import USUAL
-from .panels import Run
 from .rule import vector
+from .runs import Run
 
-BATCH_STEPS = {
-    "bounces": "α is at the limit, so θ leaps across to the same height on the far side, and {change}.",
-    "rises": "α is above the limit, so θ lands higher up the far side of the valley, and {change}.",
-    "overshoots": "θ jumps across the valley but lands lower, so {change}.",
-    "creeps": "θ creeps along the ravine's floor, which is almost flat, and {change}.",
-    "crawls": "α is so small that θ hardly moves, and {change}.",
-    "falls": "θ moves downhill, against the gradient, and {change}.",
+ROUND = 1.05  # a valley that is less long than this, for its width, looks round
+STEP = message("Step {step}:")
+BATCH_STEPS: dict[Kind, str] = {
+    "bounces": message("α is at the limit, so θ leaps across to the same height on the far side."),
+    "rises": message("α is above the limit, so θ lands higher up the far side of the valley."),
+    "overshoots": message("θ jumps across the valley but lands lower."),
+    "creeps": message("θ creeps along the ravine's floor, which is almost flat."),
+    "crawls": message("α is so small that θ hardly moves."),
+    "falls": message("θ moves downhill, against the gradient."),
 }
+HINTS: dict[Slip, str] = {
+    "sign": message("Check the sign."),
+    "sum": message("Divide by m."),
+    "double": message("The ½ in J cancels the 2."),
+    "half": message("The 2 from the square cancels the ½."),
+}
+
+
+def step_label() -> Markup:
+    return during(1, None, el("span", filled(say(STEP), step=position("step")), " "))
 
 
 def narration(run: Run) -> Markup:
     right = run.right
     said = [_start(right), *_steps(right)]
-    if right.last_step:
+    if right.last_step > 0:
         said[-1] = _ending(right)
     if run.last_step > right.last_step:
         said.append(_ended(right))
@@ -35,152 +48,180 @@ def narration(run: Run) -> Markup:
     return el("span", by("step", said), el("span.yours", " ", by("step", _comparison(right, run.yours))))
 
 
+def _cost(J: float) -> str:
+    return num(J, 5)
+
+
 def _start(run: Descent) -> str:
-    start, J, least = vector(run.path.theta[0]), num(run.costs[0], 5), num(run.least_cost, 5)
-    if run.converged_at == 0:
-        return f"Descent starts at θ = {start}, where the cost J is {J}. That is the minimum already."
-    if run.last_step == 0:
-        return (
-            f"Descent starts at θ = {start}, where the cost J is {J}. Its first step is too large to compute."
+    theta, J = vector(run.path.theta[0]), _cost(run.costs[0])
+    if run.last_step > 0:
+        return say(
+            "Descent starts at θ = {theta}, where the cost J is {J}; the least that it can be is {least}.",
+            theta=theta,
+            J=J,
+            least=_cost(run.least_cost),
         )
-    return f"Descent starts at θ = {start}, where the cost J is {J}; the least that it can be is {least}."
+    start = say("Descent starts at θ = {theta}, where the cost J is {J}.", theta=theta, J=J)
+    if run.converged_at == 0:
+        return sentences(start, say("That is the minimum already."))
+    return sentences(start, say("Its first step is too large to compute."))
 
 
 def _steps(run: Descent) -> Iterator[str]:
-    J, batch = [num(cost, 5) for cost in run.costs[: run.last_step + 1].tolist()], run.batch_size == run.n
-    rows = "one row" if run.batch_size == 1 else f"{run.batch_size:,} rows"
-    for (kind, change), before, after in zip(run.moves, J, J[1:], strict=False):
-        words = _change(before, after, 0 if kind == "bounces" else change)
-        if not batch:
-            yield f"θ follows the gradient of {rows} only. On all rows, {words}."
-        elif kind == "bounces" and not run.at_limit:
-            yield f"θ leaps across to the same height on the far side, and {words}."
-        else:
-            yield BATCH_STEPS[kind].format(change=words)
+    costs = [_cost(J) for J in run.costs[: run.last_step + 1].tolist()]
+    reasons = {kind: _reason(run, kind) for kind in BATCH_STEPS}
+    for move, before, after in zip(run.moves, costs, costs[1:], strict=False):
+        yield sentences(reasons[move.kind], _change(move, before, after))
 
 
-def _change(before: str, after: str, change: float) -> str:
-    if change == 0:
-        return f"J stays at {after}"
-    if before == after and change > 0:
-        return f"J rises by only {num(change, 2)}, to {after}"
+def _reason(run: Descent, kind: Kind) -> str:
+    if not run.is_batch:
+        return say_counted(
+            "θ follows the gradient of one row only, but J counts all rows.",
+            "θ follows the gradient of {n} rows only, but J counts all rows.",
+            run.batch_size,
+        )
+    if kind == "bounces" and not run.at_limit:
+        return say("θ leaps across to the same height on the far side.")
+    return say(BATCH_STEPS[kind])
+
+
+def _change(move: Move, before: str, after: str) -> str:
+    if move.kind == "bounces" or move.change == 0:
+        return say("J stays at {J}.", J=after)
+    if before == after and move.change > 0:
+        return say("J rises by only {change}, to {J}.", change=num(move.change, 2), J=after)
     if before == after:
-        return f"J falls by only {num(-change, 2)}, to {after}"
-    if change > 0:
-        return f"J rises from {before} to {after}"
-    return f"J falls from {before} to {after}"
+        return say("J falls by only {change}, to {J}.", change=num(-move.change, 2), J=after)
+    if move.change > 0:
+        return say("J rises from {before} to {after}.", before=before, after=after)
+    return say("J falls from {before} to {after}.", before=before, after=after)
 
 
 def _ending(run: Descent) -> str:
-    J, least = num(run.costs[run.last_step], 5), num(run.least_cost, 5)
-    (alpha, limit), batch = run.alpha_and_limit, run.batch_size == run.n
+    J, least = _cost(run.costs[run.last_step]), _cost(run.least_cost)
+    alpha, limit = run.alpha_and_limit
     if run.status == "converged" and least == J:
-        return f"θ has converged. J has reached its minimum of {least}, so more steps would gain nothing."
+        return say(
+            "θ has converged. J has reached its minimum of {J}, so more steps would gain nothing.", J=J
+        )
     if run.status == "converged":
-        return f"θ has converged. J is {J}, so close to its minimum of {least} that we can stop."
+        return say(
+            "θ has converged. J is {J}, so close to its minimum of {least} that we can stop.",
+            J=J,
+            least=least,
+        )
     if run.status == "diverged" and run.above_limit:
-        return (
-            f"descent has diverged, with J at {J}: α = {alpha} is above the limit of {limit}, "
-            "so θ overshoots further and further."
+        return say(
+            "Descent has diverged, with J at {J}: α = {alpha} is above the limit of {limit}, "
+            "so θ overshoots further and further.",
+            J=J,
+            alpha=alpha,
+            limit=limit,
         )
     if run.status == "diverged":
-        return f"descent has diverged, with J at {J}: α = {alpha} is too large for batches this small."
-    gap = num(float(run.surface.height(run.path.theta[-1])), 2)
-    said = f"the steps have run out with J at {J}, {gap} above its minimum."
-    if batch and run.at_limit:
-        return f"{said} α is exactly at the limit, where an overshoot never dies away."
-    if batch and run.above_limit:
-        return f"{said} α is above the limit, where an overshoot grows at every step."
+        return say(
+            "Descent has diverged, with J at {J}: α = {alpha} is too large for batches this small.",
+            J=J,
+            alpha=alpha,
+        )
+    said = say(
+        "The steps have run out with J at {J}, {gap} above its minimum.", J=J, gap=num(run.shortfall, 2)
+    )
+    if run.is_batch and run.at_limit:
+        return sentences(said, say("α is exactly at the limit, where an overshoot never dies away."))
+    if run.is_batch and run.above_limit:
+        return sentences(said, say("α is above the limit, where an overshoot grows at every step."))
     return said
 
 
 def _ended(run: Descent) -> str:
     """For the steps that the student's gradient takes after the right one has finished."""
+    step = run.last_step
     if run.status == "converged":
-        J = num(run.costs[run.last_step], 5)
-        return f"the right gradient converged at step {run.last_step}, with J at {J}."
-    return f"the right gradient diverged at step {run.last_step}."
+        J = _cost(run.costs[step])
+        return say("The right gradient converged at step {step}, with J at {J}.", step=step, J=J)
+    return say("The right gradient diverged at step {step}.", step=step)
 
 
 def _comparison(right: Descent, yours: Descent) -> list[str]:
-    """How the student's gradient differs at the start, and what that does to J."""
-    if not len(yours.path.cost) or not np.isfinite(yours.path.slope[0]).all():
-        return ["Your gradient is not a finite number at the start."]
-    both, noise = min(len(right.path.cost), len(yours.path.cost)), right.surface.noise
-    ours, theirs = right.path.slope[:both], yours.path.slope[:both]
-    agree = (np.abs(theirs - ours) <= 1e-6 * np.abs(ours).max(axis=0) + 1e-10 * noise).all(axis=1)
-    if agree.all():
-        return ["Your gradient follows the same path."]
-    first = "Your gradient is right there, but not at every later θ."
-    if not (np.abs(theirs[0] - ours[0]) <= 1e-6 * np.abs(ours[0]) + 1e-10 * noise).all():
-        first = _mistake(denoise(theirs[0], noise), denoise(ours[0], noise), right.batch_size)
+    """How the student's gradient differs at the start, and what that does to J at each step."""
+    if not is_finite(yours, 0):
+        return [say("Your gradient is not a finite number at the start.")]
+    if same_path(right, yours):
+        return [say("Your gradient follows the same path.")]
     last = yours.last_step
-    said = [first, *(f"Your gradient gives J = {num(J, 5)}." for J in yours.costs[1 : last + 1].tolist())]
-    if not np.isfinite(yours.path.slope[last]).all():
-        said[-1] = f"Your gradient is not a finite number at step {last}."
-    elif last and yours.status != "running":
-        J = num(yours.costs[last], 5)
-        if yours.status == "converged":
-            said[-1] = f"Yours converged at step {last}, with J at {J}."
-        else:
-            said[-1] = f"Yours diverged at step {last}, with J at {J}."
-    elif yours.status != "running":
-        said.append("Yours takes no step.")
+    costs = [_cost(J) for J in yours.costs[: last + 1].tolist()]
+    said = [_mistake(mismatch_at_start(right, yours))]
+    said += [say("Your gradient gives J = {J}.", J=J) for J in costs[1:]]
+    if not is_finite(yours, last):
+        said[-1] = say("Your gradient is not a finite number at step {step}.", step=last)
+    elif last == 0:
+        said.append(say("Yours takes no step."))
+    elif yours.status == "converged":
+        said[-1] = say("Yours converged at step {step}, with J at {J}.", step=last, J=costs[-1])
+    elif yours.status == "diverged":
+        said[-1] = say("Yours diverged at step {step}, with J at {J}.", step=last, J=costs[-1])
     return said
 
 
-def _mistake(theirs: np.ndarray, ours: np.ndarray, m: int) -> str:
-    largest = np.abs(ours).argmax()
-    ratio = theirs[largest] / ours[largest] if ours[largest] else 0
-    if not (ratio and np.allclose(theirs, ratio * ours, 1e-6, 0)):
-        return f"Your gradient there is {vector(theirs)}, and the right one is {vector(ours)}."
-    known = [
-        (-1, "check the sign"),
-        (m, "divide by m"),
-        (2, "the ½ in J cancels the 2"),
-        (0.5, "the 2 from the square cancels the ½"),
-    ]
-    hints = [hint for factor, hint in known if np.isclose(ratio, factor)]
-    said = f"Your gradient there is {vector(theirs)}, which is {num(ratio, 6)} times the right one"
-    return f"{said}: {hints[0]}." if len(hints) == 1 else f"{said}."  # with m = 2, two mistakes look alike
+def _mistake(mismatch: Mismatch | None) -> str:
+    if mismatch is None:
+        return say("Your gradient is right there, but not at every later θ.")
+    yours = vector(mismatch.theirs)
+    if mismatch.ratio is None:
+        right = vector(mismatch.right)
+        return say("Your gradient there is {yours}, and the right one is {right}.", yours=yours, right=right)
+    said = say(
+        "Your gradient there is {yours}, which is {ratio} times the right one.",
+        yours=yours,
+        ratio=num(mismatch.ratio, 6),
+    )
+    return sentences(said, say(HINTS[mismatch.slip])) if mismatch.slip else said
 
 
-def ground(run: Descent, plane: bool) -> Markup:
+def about_surface(run: Descent) -> Markup:
     said = [
-        _units(run.surface, plane),
+        _units(run.surface),
         _shape(run.surface.elongation),
-        f"Batch descent converges for α below 2 / λmax = {num(run.limit, 3)}.",
+        say("Batch descent converges for α below 2 / λmax = {limit}.", limit=num(run.limit, 3)),
     ]
-    if run.batch_size < run.n:
-        said.append(f"Each step here uses {count(run.batch_size, 'row')}.")
-    return el("p", " ".join(said))
+    if not run.is_batch:
+        said.append(say("Each step here uses {rows}.", rows=n_rows(run.batch_size)))
+    return el("p", sentences(*said))
 
 
-def _units(surface: Surface, plane: bool) -> str:
-    if not plane and surface.standardize:
-        return "θ is for standardised features."
-    if not plane:
-        return "θ is for the features in their own units."
-    name, shift, scale = brief(surface.design.names[1]), surface.units[0][1], surface.units[1][1]
+def _units(surface: Surface) -> str:
+    if surface.is_line:
+        return say("The line is {formula}.", formula=f"θ₀ + θ₁ × {_feature(surface)}")
+    if surface.standardize:
+        return say("θ is for standardised features.")
+    return say("θ is for the features in their own units.")
+
+
+def _feature(surface: Surface) -> str:
+    """A line's feature as descent sees it."""
+    name, mean, deviation = brief(surface.design.names[1]), float(surface.shift[1]), surface.scale[1]
     if not surface.standardize:
-        return f"The line is θ₀ + θ₁ × {name}."
-    # An error in the mean counts against the spread, so both are shown to the same decimal place.
-    decimals = decimals_for(scale, USUAL)
-    size = round(abs(float(shift)), decimals)
-    mean, sign = num(size, max(USUAL, decimals + 1 - decimals_for(size, 1))), "+" if shift < 0 < size else "−"
-    return f"The line is θ₀ + θ₁ × ({name} {sign} {mean}) / {num(scale)}."
+        return name
+    # An error in the mean counts against the deviation, so both are shown to the same decimal place.
+    decimals = decimals_for(deviation, USUAL)
+    mean = round(mean, decimals)
+    digits = max(USUAL, decimals + 1 - decimals_for(abs(mean), 1))
+    sign = "+" if mean < 0 else "−"
+    return f"({name} {sign} {num(abs(mean), digits)}) / {num(deviation)}"
 
 
-def _shape(longer: float) -> str:
-    if longer == np.inf:
-        return (
+def _shape(elongation: float) -> str:
+    if math.isinf(elongation):
+        return say(
             "J is a valley with a level floor: some columns are constant or collinear, "
             "so many θ fit equally well."
         )
-    if longer > 1e12:  # rounding error hides the true figure
-        return "J is a ravine more than 1e12 times as long as it is wide."
-    if longer > RAVINE:
-        return f"J is a ravine {num(longer, 2)} times as long as it is wide."
-    if longer >= 1.05:
-        return f"J is a valley {num(longer, 2)} times as long as it is wide."
-    return "J is a round bowl."
+    if elongation > LONGEST:
+        return say("J is a ravine more than {times} times as long as it is wide.", times=num(LONGEST))
+    if elongation > RAVINE:
+        return say("J is a ravine {times} times as long as it is wide.", times=num(elongation, 2))
+    if elongation >= ROUND:
+        return say("J is a valley {times} times as long as it is wide.", times=num(elongation, 2))
+    return say("J is a round bowl.")

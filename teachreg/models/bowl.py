@@ -1,0 +1,194 @@
+"""The shape of the least-squares cost J(θ): its minimum, its curvature, and what a step across it does."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from ..algorithms import descent
+from ..data.design import Design
+from ..errors import InputError
+from ..language.messages import say
+from ..numerics.factoring import Factor
+from ..numerics.tolerances import LEVEL_CURVATURE, LEVEL_DIRECTION, SAME_IN_DESCENT
+
+CREEPING = 0.01  # a step that closes less than this share of the gap to the minimum
+RAVINE = 5  # a valley that is more than this many times as long as it is wide
+LONGEST = 1e12  # past this elongation, rounding error hides the true figure
+
+Kind = Literal[
+    "bounces",  # across the valley to the same height
+    "rises",
+    "overshoots",  # but lands lower
+    "creeps",  # along a flat floor
+    "crawls",  # since α is small
+    "falls",
+]
+
+
+class Move(NamedTuple):
+    """What one step did, judged by J on all the rows."""
+
+    kind: Kind
+    change: float  # in J
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """J(θ) for one data set, with its features raw or standardised. All of it comes from the factor."""
+
+    design: Design
+    factor: Factor
+    standardize: bool
+
+    def rescaled(self, standardize: bool) -> Self:
+        """The same data, with its features raw or standardised."""
+        return self if standardize == self.standardize else self._twin
+
+    @cached_property
+    def _twin(self) -> Self:
+        twin = replace(self, standardize=not self.standardize)
+        vars(twin)["_twin"] = self  # so that neither is worked out twice
+        return twin
+
+    @property
+    def n_parameters(self) -> int:
+        return len(self.factor.R) - 1
+
+    @property
+    def is_line(self) -> bool:
+        """Whether θ is an intercept and the slope of a feature that varies."""
+        return self.n_parameters == 2 and self.factor.intercept and bool(self.factor.R[:, 1].any())
+
+    @cached_property
+    def shift(self) -> np.ndarray:
+        """What is taken from each column of X."""
+        if not self.standardize:
+            return np.zeros(self.n_parameters)
+        means = self.factor.centre[:-1].copy()
+        if self.factor.intercept:
+            means[0] = 0  # the ones stay ones
+        return means
+
+    @cached_property
+    def scale(self) -> np.ndarray:
+        """What each column of X is then divided by."""
+        return self._deviations if self.standardize else np.ones(self.n_parameters)
+
+    @property
+    def spread(self) -> np.ndarray:
+        """Each column's standard deviation as descent sees it. θⱼ times this is in the units of y."""
+        return self._deviations / self.scale
+
+    @property
+    def _deviations(self) -> np.ndarray:
+        varies = self.factor.R[:, :-1].any(axis=0)
+        return np.where(varies, self.factor.length[:-1] / np.sqrt(self.factor.n), 1)
+
+    def to_coef(self, theta: np.ndarray) -> np.ndarray:
+        """One θ, or a row for each of several, in the data's own units."""
+        coef = theta / self.scale
+        coef[..., 0] -= coef @ self.shift
+        return coef
+
+    def from_coef(self, coef: np.ndarray) -> np.ndarray:
+        theta = coef * self.scale
+        theta[0] += coef @ self.shift
+        return theta
+
+    def predictions(self, theta: np.ndarray, X: np.ndarray) -> np.ndarray:
+        """h for each θ, at rows of X that are in the data's own units."""
+        return self.to_coef(theta) @ X.T
+
+    @cached_property
+    def stand_ins(self) -> descent.Rows:
+        """A few made-up rows with exactly the data's J(θ), so that a step costs the same for any n."""
+        rows = self.factor.stand_ins(np.append(self.shift, 0)) / np.append(self.scale, 1)
+        rows *= np.sqrt(len(rows) / self.factor.n)
+        return np.ascontiguousarray(rows[:, :-1]), rows[:, -1].copy()
+
+    @cached_property
+    def curvatures(self) -> np.ndarray:
+        return descent.curvatures(self.stand_ins[0])
+
+    @property
+    def limit(self) -> float:
+        """Batch descent converges for α below this."""
+        if not self.curvatures[0]:
+            raise InputError(
+                say("Every feature is zero and there is no intercept, so J is flat. Add a feature.")
+            )
+        return 2 / float(self.curvatures[0])
+
+    def is_limit(self, alpha: float) -> bool:
+        return abs(alpha - self.limit) <= SAME_IN_DESCENT * self.limit
+
+    @cached_property
+    def elongation(self) -> float:
+        """How many times as long as it is wide the valley is. Infinite if many θ fit equally well."""
+        standard = self.rescaled(True).curvatures  # so that the units play no part in this verdict
+        if standard[-1] <= LEVEL_CURVATURE * standard[0]:
+            return np.inf
+        steepest, gentlest = self.curvatures[[0, -1]]
+        floor = steepest / (2 * LONGEST) ** 2  # rounding can leave the gentlest at 0
+        return float(np.sqrt(steepest / max(gentlest, floor)))
+
+    @cached_property
+    def noise(self) -> np.ndarray:
+        """For each ∂J/∂θⱼ, the size of the sums that it comes from, and so of its rounding error."""
+        X, y = self.stand_ins
+        return np.linalg.norm(X, axis=0) * np.linalg.norm(y) / len(y)
+
+    @cached_property
+    def minimum(self) -> np.ndarray:
+        """The θ with the least J; the smallest one, if collinear columns allow many."""
+        if self.standardize:
+            return np.linalg.lstsq(*self.stand_ins, rcond=LEVEL_DIRECTION)[0]
+        standard = self.rescaled(True)
+        return standard.to_coef(standard.minimum)
+
+    def cost(self, theta: np.ndarray) -> float:
+        return float(descent.cost(*self.stand_ins, theta))
+
+    @property
+    def baseline_cost(self) -> float:
+        """The cost of guessing the mean."""
+        return self.factor.sst / (2 * self.factor.n)
+
+    def height(self, theta: np.ndarray) -> np.ndarray:
+        """J(θ) − J(minimum), without the rounding error of that subtraction."""
+        gap = (theta - self.minimum) @ self.stand_ins[0].T
+        return (gap**2).mean(axis=-1) / 2
+
+    def contour(self, radius: float, points: int) -> np.ndarray:
+        """For a line, θs of equal cost: a circle if the feature is standardised, and else a sheared one."""
+        standard, angle = self.rescaled(True), np.linspace(0, 2 * np.pi, points)
+        circle = standard.minimum + radius * np.column_stack([np.cos(angle), np.sin(angle)])
+        return circle if self.standardize else standard.to_coef(circle)
+
+    @property
+    def typical_radius(self) -> float:
+        """That of the contour through θ = 0 or, if that is the minimum, the spread of y."""
+        return float(np.linalg.norm(self.rescaled(True).minimum)) or float(self.design.y.std())
+
+    def moves(self, theta: np.ndarray) -> tuple[Move, ...]:
+        """What each step along a path did."""
+        X, height = self.stand_ins[0], self.height(theta[:-1])
+        # In terms of predictions: how far they were from the best ones, and how far the step moved them.
+        gap, move = (theta[:-1] - self.minimum) @ X.T, np.diff(theta, axis=0) @ X.T
+        change = (move * (gap + move / 2)).mean(axis=1)  # from ((gap + move)² − gap²) / 2
+        crossed = (move * (gap + move)).sum(axis=1) > 0  # it was going uphill when it landed
+        slow = -change < CREEPING * height
+        # |∇J|² / 2(J − its minimum) is the curvature on the way from θ to the minimum.
+        slope = gap @ X / len(X)
+        flat = (slope**2).sum(axis=1) < 2 * height * self.curvatures[0] / RAVINE**2
+        tests: dict[Kind, np.ndarray] = {  # the first that holds decides
+            "bounces": crossed & (np.abs(change) <= SAME_IN_DESCENT * height),
+            "rises": change > 0,
+            "overshoots": crossed,
+            "creeps": slow & flat,
+            "crawls": slow,
+        }
+        kinds = np.select(list(tests.values()), list(tests), "falls")
+        return tuple(map(Move, kinds.tolist(), change.tolist()))
