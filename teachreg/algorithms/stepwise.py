@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from ..numerics.factoring import Factor, independent
-from ..numerics.tolerances import ALIASED
-from .linear import Solution, solve
+from ..numerics.factoring import Factor
+from ..numerics.neighbours import UpdatableFit
+from ..numerics.tolerances import TIED_MOVES
+from .linear import solve
 
 Model = frozenset[int]  # the terms that are in
-Score = Callable[[float, int], float]  # of (SSE, p); higher is better
+Columns = Sequence[Sequence[int]]  # of each term: a category has several, and they move together
 
 
 @dataclass(frozen=True)
@@ -32,72 +31,65 @@ class Round:
 
 def search(
     data: Factor,
-    columns: list[list[int]],  # the columns of each term: a category has several, and they move together
-    model: Model,
-    moves: Callable[[Model], list[int]],
-    score: Score,
-    forced: Sequence[int] = (),
+    columns: Columns,
+    model: Model,  # the terms to start with
+    moves: Callable[[Model], list[int]],  # the terms that may be added or dropped
+    score: Callable[[float, int], float],  # of the SSE and p; higher is better
+    choices: Iterator[int],  # terms that the user moves first, in place of the best
 ) -> Iterator[Round]:
-    forced = list(forced)
+    """In each round, score every move and make the best. Stop when no move beats the current model."""
     while True:
-        fit = solve(data.R, [j for term in sorted(model) for j in columns[term]])
-        current = Candidate(None, fit.sse, len(fit.kept), score(fit.sse, len(fit.kept)))
-        candidates = [
-            Candidate(term, sse, p, score(sse, p))
-            for term, sse, p in neighbours(data.R, columns, model, fit, moves(model))
-            if p < data.n - 1  # with no degrees of freedom left, any model fits exactly
-        ]
-        best = current
-        for candidate in candidates:  # a tie goes to the earlier term
-            if candidate.score > best.score + 1e-12 * max(1, abs(best.score)):
-                best = candidate
-        # As in R, a term that the others already determine goes first, although no score changes.
-        redundant = [c for c in candidates if c.term in model and c.p == current.p]
-        best = redundant[-1] if redundant else best
-        wanted = forced.pop(0) if forced else best.term
-        chosen = next((c for c in candidates if c.term == wanted), current)
+        fit = fit_model(data, columns, model)
+        current = Candidate(None, fit.sse, fit.p, score(fit.sse, fit.p))
+
+        candidates = []
+        for term in moves(model):
+            sse, p = fit.dropping(columns[term]) if term in model else fit.adding(columns[term])
+            if data.n - p - 1 > 0:  # with no degrees of freedom left, any model fits exactly
+                candidates.append(Candidate(term, sse, p, score(sse, p)))
+
+        best = best_move(model, current, candidates)
+        term_to_move = next(choices, best.term)
+        chosen = next((move for move in candidates if move.term == term_to_move), current)
         yield Round(model, current, candidates, best, chosen)
+
         if chosen.term is None:
             return
-        model ^= {chosen.term}
+        model = model - {chosen.term} if chosen.term in model else model | {chosen.term}
 
 
-def neighbours(
-    R: np.ndarray, columns: list[list[int]], model: Model, fit: Solution, terms: list[int]
-) -> Iterator[tuple[int, float, int]]:
-    """The SSE and p with each term added or dropped, found by updating the current fit."""
-    p = len(fit.kept)
-    if not model.issuperset(terms):
-        Q = np.linalg.qr(R[:, fit.kept])[0]
-        unexplained = R - Q @ (Q.T @ R)  # what the model leaves of every column, and of y
-    place = {column: k for k, column in enumerate(fit.kept)}
-    aliased = np.array([j for term in model for j in columns[term] if j not in place], int)
-    recipes = fit.inverse @ (R[:, fit.kept].T @ R[:, aliased])  # each aliased column, made of the kept ones
-    for term in terms:
-        if term not in model:  # a new term can only explain what is left, with what is new in it
-            extra = solve(unexplained, columns[term])
-            yield term, extra.sse, p + len(extra.kept)
-        else:
-            going = [place[j] for j in columns[term] if j in place]
-            staying = (aliased < columns[term][0]) | (aliased > columns[term][-1])
-            rise, lost = without(fit, going, recipes[going][:, staying])
-            yield term, fit.sse + rise, p - lost
+def fit_model(data: Factor, columns: Columns, model: Model) -> UpdatableFit:
+    """Least squares on the model's terms, in a form that gives each move's SSE with no new fit."""
+    used = columns_of(model, columns)
+    fit = solve(data.R, used)
+    return UpdatableFit(data.R, used, fit.kept, fit.beta, fit.inverse, fit.sse)
 
 
-def without(fit: Solution, going: list[int], stand_ins: np.ndarray) -> tuple[float, int]:
-    """How much the SSE rises when some coefficients are forced to zero, and how many are really lost.
+def columns_of(model: Model, columns: Columns) -> list[int]:
+    return [column for term in sorted(model) for column in columns[term]]
 
-    The rise is βᵀV⁻¹β, with V their block of (ZᵀZ)⁻¹. But an aliased column that is made of the ones that
-    go (`stand_ins` has how much of each) steps in, and wins back its share.
-    """
-    if len(going) == 1:
-        k = going[0]
-        if (np.abs(stand_ins) >= ALIASED * np.sqrt(fit.inverse[k, k])).any():
-            return 0.0, 0
-        return float(fit.beta[k] ** 2 / fit.inverse[k, k]), 1
-    # With V = LLᵀ, L⁻¹ measures along the directions that no other kept column reaches.
-    L = np.linalg.cholesky(fit.inverse[np.ix_(going, going)])
-    own, helpers = np.linalg.solve(L, fit.beta[going]), np.linalg.solve(L, stand_ins)
-    Q = np.linalg.qr(helpers[:, independent(helpers, range(helpers.shape[1]))])[0]
-    left = own - Q @ (Q.T @ own)
-    return float(left @ left), len(going) - Q.shape[1]
+
+def allowed_moves(model: Model, direction: str, parts: Sequence[set[int]]) -> list[int]:
+    """As in R, an interaction comes in after its `parts`, and goes out before them."""
+    needed = {part for term in model for part in parts[term]}
+    drops = [term for term in sorted(model) if term not in needed]
+    adds = [term for term in range(len(parts)) if term not in model and parts[term] <= model]
+    return {"backward": drops, "forward": adds, "both": sorted(drops + adds)}[direction]
+
+
+def best_move(model: Model, current: Candidate, candidates: Sequence[Candidate]) -> Candidate:
+    """The candidate with the highest score, or `current` if none beats it. A tie goes to the earlier."""
+    # As in R, a term that the others already determine goes first, although no score changes.
+    for candidate in reversed(candidates):
+        if is_redundant(model, current, candidate):
+            return candidate
+    best = current
+    for candidate in candidates:
+        if candidate.score > best.score + TIED_MOVES * max(1, abs(best.score)):
+            best = candidate
+    return best
+
+
+def is_redundant(model: Model, current: Candidate, candidate: Candidate) -> bool:
+    """Whether this move drops a term that the others determine, so that the model loses nothing."""
+    return candidate.term in model and candidate.p == current.p

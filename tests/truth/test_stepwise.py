@@ -92,7 +92,7 @@ def test_every_number_at_every_step(direction, criterion, seed, n, scale):
             assert_shows(said, number, now, moves[made], *([len(moves)] if len(moves) > 1 else []))
             verb = "raises" if moves[made] > now else "lowers"
             assert f"{'dropping' if made in model else 'adding'} {made} {verb}" in said
-            assert said.endswith("so it goes." if made in model else "so it comes in.")
+            assert said.endswith(f"so {made} goes." if made in model else f"so {made} comes in.")
         elif moves:
             nearest = min(moves, key=lambda term: abs(moves[term] - now))
             assert_shows(said, number, now, moves[nearest])
@@ -148,8 +148,8 @@ def test_a_chosen_move_is_told_as_it_is():
     widget = tr.Stepwise("y ~ a + b + d + twin", data, "forward", choices=["b", "a", "twin"])
     first, third = Screen(widget, 1).sentence, Screen(widget, 3).sentence
     assert_shows(first, 1, 0, fit(data, "b")[1]["adj_r2"], fit(data, "a")[1]["adj_r2"])
-    assert "by your choice, adding b raises" in first and "would add a" in first
-    assert "by your choice, adding twin leaves adjusted R² at" in third
+    assert "adding b raises" in first and "your choice; the algorithm would add a" in first
+    assert "adding twin leaves adjusted R² at" in third and "your choice" in third
     assert "dropping a lowers" in Screen(tr.Stepwise("y ~ a + b", data, choices=["a"]), 1).sentence
 
 
@@ -313,3 +313,15 @@ def test_a_guess_that_ties_with_the_best_is_right(formula, data, direction, righ
 def test_a_round_that_was_chosen_is_not_asked():
     widget = tr.Stepwise("y ~ .", with_correlations(ALONE), "forward", choices=["d"], quiz=True, step=9)
     assert widget.step == 1 and answer(widget, "add a").startswith("Right")
+
+
+def test_a_students_score_is_asked_nothing_twice(tmp_path):
+    asked = []
+
+    def score(sse, sst, n, p):
+        asked.append((sse, p))
+        return 1 - sse / sst
+
+    widget = tr.Stepwise("y ~ .", sample(1), score=score)
+    widget.save(tmp_path / "page.html")
+    assert widget.yours.selected and len(asked) == len(set(asked)) > 5

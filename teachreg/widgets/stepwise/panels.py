@@ -1,23 +1,36 @@
 """Beside the stepwise table: the scores by round, and the final model."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ...language.messages import say
 from ...language.numbers import Format, fixed, num
 from ...language.width import shortened
 from ...models.linear import p_value
 from ...models.stepwise import Selection
-from ...scene.chart import Chart, span
+from ...scene.chart import Chart, Span, span
 from ...scene.layout import heads, panel, table
 from ...scene.lettering import label, spread
 from ...scene.markup import Markup, by, during, el, trail
 
 
-def by_round(result: Selection, yours: Selection | None, quiz: bool) -> Markup:
+class Curve(NamedTuple):
+    name: str
+    values: pd.Series  # by round
+    colour: str
+    dashed: bool = False
+
+    def at(self, number: int) -> float:
+        """Its value after this round, or its last."""
+        return self.values.iloc[min(number, len(self.values) - 1)]
+
+
+def by_round(result: Selection, quiz: bool) -> Markup:
     """R², adjusted R² and the test error after each round."""
-    rounds, caption = result.rounds, "The model after each round"
+    rounds, caption, yours = result.rounds, say("The model after each round"), result.attempt.selection
     theirs = yours.rounds.your_score if yours and result.criterion == "adj_r2" else None
     if not quiz:
         return panel(caption, 320, *_pictures(rounds, theirs, len(rounds) - 1))
@@ -29,78 +42,73 @@ def by_round(result: Selection, yours: Selection | None, quiz: bool) -> Markup:
 
 def _pictures(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -> list[Markup]:
     x_span = (-0.3, max(last_round, 1) + 0.3)
-    curves = {"R²": (rounds.r2, "baseline.dashed"), "adjusted R²": (rounds.adj_r2, "model")}
+    shares = [
+        Curve("R²", rounds.r2, "baseline", dashed=True),
+        Curve(say("adjusted R²"), rounds.adj_r2, "model"),
+    ]
     if theirs is not None:
-        curves["your score"] = theirs.iloc[: len(rounds)], "yours.dashed"
+        shares.append(Curve(say("your score"), theirs.iloc[: len(rounds)], "yours", dashed=True))
     if "test_rmse" not in rounds:
-        return [_curves(curves, x_span, "share explained", 250, fixed)]
+        return [_chart(shares, x_span, say("share explained"), 250, fixed)]
     return [
-        _curves(curves, x_span, "share explained", 165, fixed),
-        _curves({"test RMSE": (rounds.test_rmse, "error")}, x_span, "test error", 165, num),
+        _chart(shares, x_span, say("share explained"), 165, fixed),
+        _chart([Curve(say("test RMSE"), rounds.test_rmse, "error")], x_span, say("test error"), 165, num),
     ]
 
 
-def _curves(
-    curves: dict[str, tuple[Any, str]], x_span: tuple[float, float], name: str, height: int, write: Format
-) -> Markup:
-    values = np.concatenate([y for y, _ in curves.values()])
-    chart = Chart(
-        x_span,
-        span(values, pad=0.12) if values.any() else (-0.12, 1),
-        "round",
-        name,
-        320,
-        height,
-        right=74,
-        counts=True,
-    )
-    rounds = max(len(y) for y, _ in curves.values())
-    heights = [
-        spread([chart.y(y.iloc[min(k, len(y) - 1)]) for y, _ in curves.values()], 16, chart.y.start - 8, 25)
-        for k in range(rounds)
+def _chart(curves: Sequence[Curve], x_span: Span, y_label: str, height: int, write: Format) -> Markup:
+    values = np.concatenate([curve.values for curve in curves])
+    y_span = span(values, pad=0.12) if values.any() else (-0.12, 1)
+    chart = Chart(x_span, y_span, say("round"), y_label, 320, height, right=74, counts=True)
+    tag_heights = [  # a row a round, and a column a curve
+        spread([chart.y(curve.at(number)) for curve in curves], 16, chart.y.start - 8, 25)
+        for number in range(max(len(curve.values) for curve in curves))
     ]
-    marks = []
-    for i, (text, (y, look)) in enumerate(curves.items()):
-        points, colour = chart.points(range(len(y)), y), look.split(".")[0]
-        reading = by("step", map(write, y))
-        tag = el(
-            f"g.{colour}",
-            label(text, 0, -2, "small", "start"),
-            label(reading, 0, 10, "small.strong", "start"),
-        )
-        marks += [
-            el(f"polyline.line.{look}", points=trail(points)),
-            *(
-                during(k, None, el(f"circle.mark.{colour}", r=3.5, transform=f"translate({point})"))
-                for k, point in enumerate(points)
-            ),
-            el(
-                "g.glide",
-                tag,
-                transform=by("step", (f"translate({chart.x.end + 6} {at[i]:.1f})" for at in heights)),
-            ),
-        ]
+    marks: list[Markup] = []
+    for curve, heights in zip(curves, zip(*tag_heights, strict=True), strict=True):
+        marks += [*_line(chart, curve), _tag(chart, curve, heights, write)]
     return el("svg", chart.frame(), *marks, viewBox=f"0 0 {chart.width} {height}")
+
+
+def _line(chart: Chart, curve: Curve) -> list[Markup]:
+    points = chart.points(range(len(curve.values)), curve.values)
+    look = f"{curve.colour}.dashed" if curve.dashed else curve.colour
+    dots = (el(f"circle.mark.{curve.colour}", r=3.5, transform=f"translate({point})") for point in points)
+    return [
+        el(f"polyline.line.{look}", points=trail(points)),
+        *(during(number, None, dot) for number, dot in enumerate(dots)),
+    ]
+
+
+def _tag(chart: Chart, curve: Curve, heights: Sequence[float], write: Format) -> Markup:
+    """The curve's name and its latest value, in the margin."""
+    name = label(curve.name, 0, -2, "small", "start")
+    reading = label(by("step", map(write, curve.values)), 0, 10, "small.strong", "start")
+    places = (f"translate({chart.x.end + 6} {height:.1f})" for height in heights)
+    return el("g.glide", el(f"g.{curve.colour}", name, reading), transform=by("step", places))
 
 
 def final_model(result: Selection) -> list[Markup]:
     model, rows = result.model, []
     exact = result.is_exact(result.search[-1].current)
     for name, row in model.summary().coefficients.iterrows():
-        tests = ["–"] * 3 if exact else [num(row.std_error), num(row.t), p_value(row.p)]
+        tests = ["–", "–", "–"] if exact else [num(row.std_error), num(row.t), p_value(row.p)]
         heading = el("th", shortened(name, 240), scope="row", title=name)
-        rows.append(
-            el("tr", heading, el("td.model.strong", num(row.estimate)), *(el("td", t) for t in tests))
-        )
+        estimate = el("td.model.strong", num(row.estimate))
+        rows.append(el("tr", heading, estimate, *(el("td", text) for text in tests)))
     if exact:
-        warning = "The fit is exact, so there are no residuals from which to work out t and p."
+        warning = say("The fit is exact, so there are no residuals from which to work out t and p.")
     elif result.selected:
-        warning = "The same rows chose these features, so the p-values look better than they should."
+        warning = say("The same rows chose these features, so the p-values look better than they should.")
     else:
-        warning = "With no features, the model guesses the mean for every row."
-    fit = f"R² is {fixed(model.r2)}, and RMSE is {num(model.rmse)} on the rows that it was fitted to."
-    head = heads("term", "coefficient", "std. error", "t", "p")
+        warning = say("With no features, the model guesses the mean for every row.")
+    fit = say(
+        "R² is {r2}, and RMSE is {rmse} on the rows that it was fitted to.",
+        r2=fixed(model.r2),
+        rmse=num(model.rmse),
+    )
+    head = heads(say("term"), say("coefficient"), say("std. error"), "t", "p")
     return [
-        panel("The final model", 580, table("Coefficients", head, rows, "wide")),
-        panel("How to read it", 320, el("p", fit), el("p", warning)),
+        panel(say("The final model"), 580, table(say("Coefficients"), head, rows, "wide")),
+        panel(say("How to read it"), 320, el("p", fit), el("p", warning)),
     ]
