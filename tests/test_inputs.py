@@ -307,6 +307,11 @@ def test_rows_with_gaps_are_counted(name):
     assert re.search(f"{lost} (left out|observations deleted)", repr(result))
 
 
+def test_rows_that_a_tree_loses_for_lack_of_every_feature_are_not_blamed_on_the_target():
+    gaps = BASE.assign(y=BASE.y.mask(BASE.index < 8), x=BASE.x.mask(BASE.index >= 55))
+    assert "13 left out for missing values: 8 in y and 5 in x" in repr(tr.bagging("y ~ x", gaps, 2))
+
+
 @pytest.mark.parametrize("name", ["decision_tree", "bagging", "boosting"])
 def test_an_empty_column_costs_a_tree_nothing(name):
     model = FUNCTIONS[name]("y ~ .", BASE.assign(note=None))

@@ -23,7 +23,7 @@ from .test_remedies import CASES
 PACKAGE = Path(tr.__file__).parent
 SOURCES = {path.relative_to(PACKAGE).as_posix(): path for path in sorted(PACKAGE.rglob("*.py"))}
 MESSAGES = {"say": 1, "message": 1, "say_counted": 2}  # how many of each call's first arguments are messages
-PROSE = re.compile(r"[A-Za-z]{2}[,.:;]? +[A-Za-z]{2}|[A-Za-z]{3}\.( |$)|^ [a-z]{2,}|[a-z]{2} $")
+PROSE = re.compile(r"[A-Za-z]{2}[,.:;]? +[A-Za-z]{2}|(^[A-Z]| )[A-Za-z]{2,}\.( |$)|^ [a-z]{2,}|[a-z]{2} $")
 
 
 def called(node):

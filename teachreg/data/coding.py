@@ -76,7 +76,8 @@ def code_new_rows(
 def _gaps(formula: Formula, has: Presence, kept: np.ndarray, keep_gaps: bool) -> dict[str, int]:
     gaps = gaps_in({name: filled | kept for name, filled in has.items()})
     in_target = {name: n for name, n in gaps.items() if name in formula.target.columns}
-    if keep_gaps and in_target:  # a feature's gaps cost no row by themselves
+    # Where gaps are kept, a feature's cost a row only together with all the others'.
+    if keep_gaps and in_target and not (complete(has, formula.target.columns, len(kept)) & ~kept).any():
         return in_target
     return gaps
 

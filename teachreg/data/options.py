@@ -70,12 +70,11 @@ def _made(
             )
     try:
         signature.bind(*args, **kwargs)
-    except TypeError as error:
+    except TypeError:
         raise InputTypeError(
             say(
-                '{call} takes a formula, the data and named options, as in {call}("y ~ x", data): {cause}.',
+                '{call} takes a formula, the data and named options, as in {call}("y ~ x", data).',
                 call=name,
-                cause=error,
             )
         ) from None
     return record(*args, **kwargs)

@@ -1,4 +1,4 @@
-"""Numbers and counts as people read them."""
+"""Numbers as people read them."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -50,10 +50,6 @@ def dates(spread: float) -> Format:
     """A format for days since 1970 that differ by about `spread` days."""
     unit = "m" if spread < 5 else "D"
     return lambda days: str(np.datetime64(round(days * 86_400), "s").astype(f"M8[{unit}]")).replace("T", " ")
-
-
-def count(n: int, noun: str, plural: str = "") -> str:
-    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
 def r_column(values: Iterable[float], digits: int = 7) -> list[str]:

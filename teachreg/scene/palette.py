@@ -38,6 +38,7 @@ CJK_FONTS = [
     "Noto Sans CJK JP",
     "WenQuanYi Zen Hei",
     "PingFang SC",
+    "Arial Unicode MS",
     "Microsoft YaHei",
 ]  # untranslated
 

@@ -215,7 +215,7 @@ class Diagram:
     def outline(self, number: int, look: str, follow: bool = False) -> Markup:
         w, h = self.box
         frame = {"x": -w / 2 - 1, "y": -1, "width": w + 2, "height": h + 2, "rx": 6}
-        rectangle = f"rect.line.{look}"  # untranslated
+        rectangle = f"rect.line.{look}"
         return el(rectangle, **frame, transform=self.place(number), data_follow="" if follow else None)
 
     def panel(

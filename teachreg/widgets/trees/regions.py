@@ -53,7 +53,7 @@ def prediction_panel(
         colour = f"c{design.classes.index(text) % 8}" if design.classes else "model"
         opacity = 0.16 if design.classes else round(0.03 + 0.42 * diagram.warmth(number), 2)
         style = f"fill-opacity:{opacity};stroke-opacity:1"
-        cell = el(f"path.wash.appear.{colour}", d=d, style=style, data_link=link)  # untranslated
+        cell = el(f"path.wash.appear.{colour}", d=d, style=style, data_link=link)
         cells.append(while_leaf(number, cell))
         for left, right, bottom, top in boxes[:1]:
             if right - left > width_of(text, 11) + 2 and bottom - top > 14:
