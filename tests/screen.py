@@ -3,8 +3,9 @@
 import re
 from decimal import Decimal
 
-from teachreg.scene.frame import framed
-from teachreg.scene.markup import Element, apply, text_of
+from teachreg.scene.frame import body, framed
+from teachreg.scene.layout import tab_axis
+from teachreg.scene.markup import Element, apply, el, text_of, value_of
 
 NUMBER = re.compile(r"(?<![\w.])[−-]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]?\d+)?")
 
@@ -21,7 +22,7 @@ class Screen:
 
     def __init__(self, widget, step, **axes):
         self.scene = whole_scene(widget) if axes else widget.scene
-        self.state = self.scene.defaults | widget._axes | axes
+        self.state = self.scene.state(widget._axes | axes)
         self.state["step"] = step % (self.scene.last_step(self.state) + 1)
 
     @property
@@ -30,8 +31,23 @@ class Screen:
 
     @property
     def stage(self):
+        """With the panels behind tabs too, after the rest."""
         frame = framed(self.scene, True)
-        return apply(frame["stage"], frame["defaults"] | self.state)
+        state = frame["defaults"] | self.state
+        behind = [
+            body(panel, steady=False)
+            for k, place in enumerate(self.scene.places)
+            for tab, panel in enumerate(place.panels)
+            if tab != value_of(state[tab_axis(k)], state)
+        ]
+        return apply(el("div", frame["stage"], *behind), state)
+
+    @property
+    def in_front(self):
+        """The name of the panel that shows in each place."""
+        tabs = (value_of(self.state[tab_axis(k)], self.state) for k in range(len(self.scene.places)))
+        names = (place.panels[tab].name for place, tab in zip(self.scene.places, tabs, strict=True))
+        return [text_of(apply(name, self.state)) for name in names]
 
     def find(self, tag, within=None):
         """Every element with this tag."""
@@ -52,7 +68,8 @@ class Screen:
     @property
     def labels(self):
         """The text in the pictures, and their captions."""
-        return [text_of(text) for tag in ("text", "figcaption") for text in self.find(tag)]
+        captions = [div for div in self.find("div") if div.attributes.get("class") == "tr-caption"]
+        return [text_of(text) for text in [*self.find("text"), *self.find("figcaption"), *captions]]
 
     @property
     def everything(self):

@@ -324,7 +324,14 @@ def test_a_saved_page_is_small_and_asks_nothing_of_a_kernel(name, cars, mg, tmp_
         widget = getattr(tr, name)(formula, data)
         assert widget.save(tmp_path / "page.html").stat().st_size <= 400_000
         scene = widget.draw(widget.result, widget._options, widget._offer(widget._options, kernel=False))
-        asks = set(re.findall(r'\\"ask\\": \\"(\w+)', json.dumps([scene.panels, scene.tools], default=str)))
+        asks = set(
+            re.findall(
+                r'\\"ask\\": \\"(\w+)',
+                json.dumps(
+                    [[p.content for place in scene.places for p in place.panels], scene.tools], default=str
+                ),
+            )
+        )
         assert not asks
 
 

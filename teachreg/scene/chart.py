@@ -12,9 +12,9 @@ import numpy as np
 from ..language.messages import say
 from ..language.numbers import dates, to_scale
 from ..language.width import width_of
-from .layout import panel
-from .lettering import label
+from .lettering import SMALL, label
 from .markup import Element, Markup, el, live
+from .panels import NARROW, TALL, picture
 
 ROUNDING = 1e-13  # values that differ by less than this share of their size are one value
 Span = tuple[float, float]
@@ -75,8 +75,8 @@ class Chart:
     y_span: Span
     x_label: str
     y_label: str
-    width: int = 300
-    height: int = 250
+    width: int = NARROW
+    height: int = TALL
     right: float = 12  # the margin, which may hold labels
     counts: bool = False  # x takes whole numbers only
     x_names: Sequence[str] | None = None  # names at 0, 1, 2, ... in place of numbers
@@ -93,7 +93,7 @@ class Chart:
 
     @cached_property
     def x(self) -> Scale:
-        widest = max((width_of(text, 10.5) for _, text in self._y_ticks), default=0)
+        widest = max((width_of(text, SMALL) for _, text in self._y_ticks), default=0)
         left = round(max(42, 26 + (widest if self.y_names is None else min(widest, 60))))
         low, high = self.x_span
         if self.square:
@@ -109,14 +109,14 @@ class Chart:
         """The grid, the ticks and the names of the axes."""
         x, y = self.x, self.y
         across = ticks(x.low, x.high, max(5, int(x.end - x.start) // 40), self.counts, self.x_dated)
-        widest = max((width_of(text, 10.5) for _, text in across), default=0)
+        widest = max((width_of(text, SMALL) for _, text in across), default=0)
         if len(across) > 1:  # long numbers get every second or third tick
             across = across[:: math.ceil((widest + 6) / (x(across[1][0]) - x(across[0][0])))]
         if self.x_names is not None:
             across = []
         grid = [f"M{x(v):.1f} {y.end}V{y.start}" for v, _ in across]
         grid += [f"M{x.start} {y(v):.1f}H{x.end}" for v, _ in self._y_ticks]
-        across = [(v, text) for v, text in across if width_of(text, 10.5) / 2 < min(x(v), self.width - x(v))]
+        across = [(v, text) for v, text in across if width_of(text, SMALL) / 2 < min(x(v), self.width - x(v))]
         return el(
             "g",
             el("path.grid", d="".join(grid)),
@@ -137,7 +137,7 @@ class Chart:
 
     def names_below(self, names: Sequence[str]) -> Element:
         unit = (self.x.end - self.x.start) / (self.x.high - self.x.low)
-        skip = math.ceil(min(28, max((width_of(name, 10.5) for name in names), default=0) + 4) / unit)
+        skip = math.ceil(min(28, max((width_of(name, SMALL) for name in names), default=0) + 4) / unit)
         shown = list(enumerate(names))[skip // 2 : len(names) - skip // 2 : skip]
         return el(
             "g",
@@ -197,8 +197,8 @@ class Chart:
     def handle(self, ask: str, name: str, place: Markup, *marks: Markup, **details: Any) -> Element:
         return grip(name, live(details.get("handle", ask), place), self.drag(ask, **details), *marks)
 
-    def panel(self, caption: Markup, *marks: Markup, room: int | None = None) -> Element:
-        return drawing(caption, self.width, self.height, self.frame(), *marks, room=room)
+    def picture(self, *marks: Markup) -> Element:
+        return picture(self.width, self.height, self.frame(), *marks)
 
 
 def grip(name: str, place: Markup, drag: Markup, *marks: Markup) -> Element:
@@ -206,8 +206,3 @@ def grip(name: str, place: Markup, drag: Markup, *marks: Markup) -> Element:
     spoken = say("{thing}. Drag it, or use the arrow keys.", thing=name)
     button: dict[str, Markup] = {"tabindex": 0, "role": "button", "aria_label": spoken}
     return el("g.handle", el("circle.grip", r=13), *marks, transform=place, data_drag=drag, **button)
-
-
-def drawing(caption: Markup, width: int, height: float, *marks: Markup, room: int | None = None) -> Element:
-    """A panel of one SVG picture, stretched to `room`. Up to 440 wide, its text is legible on a phone."""
-    return panel(caption, room or width, el("svg", *marks, viewBox=f"0 0 {width} {height}"))

@@ -9,11 +9,10 @@ from unicodedata import normalize
 import numpy as np
 
 from ..language.messages import say
-from ..language.width import wrapped
-from .layout import WIDTH, Scene
+from .layout import Scene
 from .markup import longest, value_of
 from .palette import CJK_FONTS
-from .still import still
+from .still import sentence_lines, still
 
 MOST_FRAMES = 60
 CJK = ", ".join(f"'{name}'" for name in [*CJK_FONTS, "DejaVu Sans"])  # untranslated
@@ -56,7 +55,7 @@ def gif(scene: Scene, axes: dict[str, int]) -> bytes:
         if last < MOST_FRAMES
         else np.unique(np.geomspace(1, last + 1, MOST_FRAMES).round()) - 1
     )
-    lines = len(wrapped(longest(scene.narration), WIDTH - 24, 14.5))
+    lines = len(sentence_lines(longest(scene.narration)))
     stills = (still(scene, axes | {"step": int(k)}, lines) for k in tqdm(steps, say("Drawing"), delay=2))
     pictures = [Image.open(io.BytesIO(png(svg, 1))) for svg in stills]
     frames = []

@@ -1,14 +1,16 @@
-"""The frame round a scene: its title, the step buttons and the sentence."""
+"""The stage as the player shows it: the step buttons and the sentence, the places, and the tools below."""
 
 from typing import Any
 
 from ..language.messages import say
-from .controls import menu, slider
-from .layout import Scene
+from .controls import button, menu, moves, slider
+from .layout import Scene, tab_axis
 from .markup import Element, Markup, by, el, filled, live, longest
+from .panels import Panel, Place
 from .quiz import prompt
 
-QUIZ_SENTENCE = 130  # letters, and as many spaces
+QUIZ_SENTENCE = "n" * 5 + " "  # a word; a quiz keeps room for two lines of them, whatever its sentences
+QUIZ_WORDS = 30
 SPEEDS = [0.5, 1, 2, 4, 8]
 ICONS = {
     "first": "M3 3h2v10H3zM13 3v10L6 8z",
@@ -22,46 +24,71 @@ ICONS = {
 
 
 def _icon(name: Markup, action: str, icon: Markup = None) -> Element:
-    picture = el("svg", el("path", d=icon or ICONS[action]), viewBox="0 0 16 16", aria_hidden="true")
-    return el(f"button.icon.{action}", picture, type="button", aria_label=name, title=name, data_do=action)
+    drawn = el("svg", el("path", d=icon or ICONS[action]), viewBox="0 0 16 16", aria_hidden="true")
+    return el(f"button.icon.{action}", drawn, type="button", aria_label=name, title=name, data_do=action)
+
+
+def _transport(scene: Scene, speed: bool) -> Element:
+    # A quiz's later steps must not show in the room that is kept for them.
+    last = live("@last", "000" if scene.quiz else longest(scene.last))
+    counter = filled(say("{step} of {last}"), step=live("@step", "000"), last=last)
+    playing = by("playing", [ICONS["play"], ICONS["pause"]])
+    buttons = el(
+        "span.buttons",
+        _icon(say("First step"), "first"),
+        _icon(say("Previous step"), "previous"),
+        _icon(by("playing", [say("Play"), say("Pause")]), "play", playing),
+        _icon(say("Next step"), "next"),
+        _icon(say("Last step"), "last"),
+    )
+    return el(
+        "div.head",
+        el("span.title", scene.title, title=scene.title),
+        buttons,
+        slider(say("Step"), "step", scene.last, counter, look="scrubber"),
+        menu(say("Speed"), "speed", [f"{factor}×" for factor in SPEEDS]) if speed else None,
+        _icon(say("Full screen"), "fullscreen"),
+    )
+
+
+def body(panel: Panel, steady: bool = True) -> Element:
+    """All of a panel but its name. A `steady` caption keeps the room of its longest text."""
+    caption = None
+    if panel.caption is not None:
+        caption = el(
+            "div.caption", el("span", panel.caption), data_longest=longest(panel.caption) if steady else ""
+        )
+    return el("div.body", caption, *panel.content)
+
+
+def _figure(place: Place, k: int, steady: bool) -> Element:
+    axis = tab_axis(k)
+    names: list[Markup] = [panel.name for panel in place.panels]
+    if len(names) > 1:
+        for tab, name in enumerate(names):
+            pressed = by(axis, ("true" if other == tab else "false" for other in range(len(names))))
+            names[tab] = button(name, aria_pressed=pressed, data_set=moves(**{axis: tab}))
+    return el(
+        "figure.panel",
+        el("figcaption.tabs" if len(names) > 1 else "figcaption", *names),
+        by(axis, (body(panel, steady) for panel in place.panels)),
+        style=f"flex-grow:{place.share}",
+    )
 
 
 def framed(scene: Scene, speed: bool) -> dict[str, Any]:
     """All that the player needs: the scene with the controls around it, and the rules of its axes."""
-    play = by("playing", [ICONS["play"], ICONS["pause"]])
-    # A quiz's later steps must not show in the room that is kept for them.
-    last = live("@last", "000" if scene.quiz else longest(scene.last))
-    counter = filled(say("{step} of {last}"), step=live("@step", "0000"), last=last)
-    longest_sentence = "x " * QUIZ_SENTENCE if scene.quiz else longest(scene.narration)
+    sentence = el("span", scene.narration, aria_live=by("playing", ["polite", "off"]), aria_atomic="true")
+    room = QUIZ_SENTENCE * QUIZ_WORDS if scene.quiz else longest(scene.narration)
     slow = say("The kernel is busy or gone, and this control needs it. Stepping still works.")
-    transport = el(
-        "div.bar",
-        el(
-            "span.buttons",
-            _icon(say("First step"), "first"),
-            _icon(say("Previous step"), "previous"),
-            _icon(by("playing", [say("Play"), say("Pause")]), "play", play),
-            _icon(say("Next step"), "next"),
-            _icon(say("Last step"), "last"),
-            _icon(say("Full screen"), "fullscreen"),
-        ),
-        slider(say("Step"), "step", scene.last, counter, look="scrubber"),
-        menu(say("Speed"), "speed", [f"{factor}×" for factor in SPEEDS]) if speed else None,
-    )
-    narration = el("span", scene.narration, aria_live=by("playing", ["polite", "off"]), aria_atomic="true")
-    desk = el(
-        "div.desk",
-        transport,
-        el("div.bar", *scene.tools) if any(scene.tools) else None,
-        el("div.problem", live("problem"), role="alert"),
-        el("div.narration", narration, data_longest=longest_sentence),
-        prompt(scene.quiz),
-    )
     stage = el(
         "div.stage",
-        el("div.head", el("span.title", scene.title, title=scene.title), el("span.note", scene.note)),
-        desk,
-        el("div.panels", *scene.panels),
+        _transport(scene, speed),
+        el("div.narration", sentence, data_longest=room),
+        el("div.panels", *(_figure(place, k, not scene.quiz) for k, place in enumerate(scene.places))),
+        prompt(scene.quiz),
+        el("div.problem", live("problem"), role="alert"),
+        el("div.bar.foot", *scene.tools, el("span.note", scene.note)),
         el("div.waiting", by("waiting", ["", say("Working…"), slow]), role="status"),
     )
     return {
@@ -70,7 +97,8 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
         "last": scene.last,
         "pace": scene.pace,
         "speed": by("speed", SPEEDS),
-        "defaults": scene.defaults | {"speed": 1, "last": scene.last},
+        "defaults": scene.state({"speed": 1}) | {"last": scene.last},
         "resets": scene.resets,
+        "tabs": [tab_axis(k) for k in range(len(scene.places))],
         "gates": sorted(scene.gates.items()),
     }

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .markup import Element, Markup, el, value_of
+from .markup import Markup, value_of
+from .panels import Place
 from .quiz import Question
-
-WIDTH = 900  # panels are laid in rows of this many pixels, and scale from there
 
 Axes = dict[str, int]  # the position of each
 
@@ -29,7 +28,7 @@ class Scene:
     note: str  # the rows used, and any thinning
     last: Markup  # the last step: a number, or a track of them
     narration: Markup  # one sentence a step
-    panels: Sequence[Markup]
+    places: Sequence[Place]  # from left to right, the main one first
     tools: Sequence[Markup] = ()  # the widget's own controls
     quiz: Sequence[Question] = ()  # a step cannot be passed until its question is answered
     problem: str = ""  # to show beside a scene that could still be drawn
@@ -45,37 +44,18 @@ class Scene:
     def gates(self) -> dict[int, str]:
         return {question.step: question.axis for question in self.quiz}
 
+    def state(self, axes: Axes) -> dict[str, Markup]:
+        """Every axis's position, or the track that gives it."""
+        tabs = {tab_axis(k): place.shown for k, place in enumerate(self.places)}
+        return {**tabs, **self.defaults, **axes}
+
     def last_step(self, axes: Axes) -> int:
-        return value_of(self.last, self.defaults | axes)
+        return value_of(self.last, self.state(axes))
 
     def reach(self, axes: Axes) -> int:
         """The furthest step on offer: the last, or the first with a question still to answer."""
         return min([self.last_step(axes), *(step for step, axis in self.gates.items() if not axes.get(axis))])
 
 
-def panel(caption: Markup, width: int, *content: Markup) -> Element:
-    """A captioned block of SVG pictures, tables and paragraphs."""
-    # It takes its share of a row, or wraps once that would shrink its text too far.
-    basis = f"max({width * 0.85:.0f}px, {99.9 * width / WIDTH:.1f}%)"
-    return el(
-        "figure.panel",
-        el("figcaption", caption),
-        *content,
-        data_width=width,
-        style=f"flex: {width} 1 {basis}; max-width: {max(round(width * 1.7), 560)}px",
-    )
-
-
-def table(name: str, head: Sequence[Markup], rows: Sequence[Markup], style: str = "") -> Element:
-    """A table that scrolls when it is large. `head` holds <th> cells and `rows` holds <tr> rows."""
-    body = el(f"table.{style}".rstrip("."), el("thead", el("tr", *head)), el("tbody", *rows))
-    return scroller(name, body)
-
-
-def scroller(name: str, content: Element) -> Element:
-    """A box that pans, and keeps in view whatever has `data_follow`."""
-    return el("div.scroll", content, tabindex=0, role="group", aria_label=name)
-
-
-def heads(*names: Markup) -> list[Element]:
-    return [el("th", name, scope="col") for name in names]
+def tab_axis(place: int) -> str:
+    return f"tab{place}"

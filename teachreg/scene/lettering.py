@@ -3,6 +3,7 @@
 from ..language.width import shortened, width_of
 from .markup import Element, Markup, el
 
+SMALL = 11  # the type of small labels; others have 12
 BOLD = 1.07  # how much wider bold text is
 
 
@@ -16,7 +17,7 @@ def label(
     **more: Markup,
 ) -> Element:
     """SVG text. If it must be shortened to fit `room`, a tooltip has the whole of it."""
-    size = 10.5 if "small" in look else 12
+    size = SMALL if "small" in look else 12
     short = text
     if room and isinstance(text, str):
         short = shortened(text, room, size * BOLD if "strong" in look else size)
@@ -26,7 +27,7 @@ def label(
 
 def tag(text: str, x: float, y: float, look: str, room: float) -> Element:
     """A centred label on a patch of paper, which hides the line behind it."""
-    width = min(room, width_of(text, 10.5 if "small" in look else 12.8)) + 4
+    width = min(room, width_of(text, SMALL if "small" in look else 12.8)) + 4
     return el(
         "g",
         el("rect.blank", x=x - width / 2, y=y - 9.5, width=width, height=12),

@@ -180,6 +180,6 @@ def text_of(markup: Markup) -> str:
 def longest(markup: Markup) -> str:
     """The most text that this markup can come to."""
     if isinstance(markup, Track):
-        values = markup.get("values") or [markup["otherwise"]]
+        values = markup.get("values") or [markup.get("otherwise")]
         return max((v if isinstance(v, str) else longest(v) for v in values), key=len)
     return "".join(map(longest, markup.children)) if isinstance(markup, Element) else text_of(markup)

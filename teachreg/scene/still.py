@@ -1,155 +1,121 @@
-"""The still picture: a scene's markup with one step applied, set as a single SVG."""
+"""The still picture: a scene's markup with one step applied, set as a single SVG in the stage's own layout."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
-from typing import Any
 
-from ..language.messages import say_counted, sentences
 from ..language.width import shortened, width_of, wrapped
-from .layout import WIDTH, Scene
+from .layout import Axes, Scene, tab_axis
 from .lettering import label
-from .markup import Element, Markup, apply, el, text_of
+from .markup import Element, Markup, State, apply, el, text_of, value_of
 from .palette import PALETTE
+from .panels import Place
+from .still_table import Block, set_table, words_of
 
 MARKS = files(__package__).joinpath("marks.css").read_text("utf-8")
-MARGIN, ROW, MOST_ROWS = 14, 24, 32
+WIDTH, MARGIN, GAP = 900, 14, 14
+HEIGHT = 340  # of a place; a long table makes it more
+SENTENCE, LINE = 14.5, 17  # the sentence's type, and the height of other lines
+TYPE_GROWTH = 0.4  # a picture's type grows with this power of its magnification, as in player.js
 CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # XML cannot hold them
-Block = tuple[list[Markup], float]  # SVG marks, and their height
 
 
-def still(scene: Scene, axes: dict[str, int], narration_lines: int = 1) -> str:
-    state = scene.defaults | axes
+def sentence_lines(text: str) -> list[str]:
+    return wrapped(text, WIDTH - 24, SENTENCE)
+
+
+def still(scene: Scene, axes: Axes, narration_lines: int = 1) -> str:
+    state = scene.state(axes)
     note = shortened(scene.note, WIDTH * 0.6)
-    lines = wrapped(text_of(apply(scene.narration, state)), WIDTH - 24, 14.5)
+    title = shortened(scene.title, WIDTH - width_of(note) - 16, 16.2)
+    lines = sentence_lines(text_of(apply(scene.narration, state)))
     box = 14 + 20 * max(len(lines), narration_lines)
     marks: list[Markup] = [
-        label(
-            shortened(scene.title, WIDTH - width_of(note) - 16, 16.2),
-            0,
-            14,
-            "strong",
-            "start",
-            style="font-size:15px",
-        ),
+        el("g", label(title, 0, 14, "strong", "start"), font_size=15),
         label(note, WIDTH, 14, "muted", "end"),
         el("rect.shade", y=26, width=WIDTH, height=box, rx=6),
-        *(
-            label(line, 12, 48 + 20 * k, anchor="start", style="font-size:14.5px")
-            for k, line in enumerate(lines)
+        el(
+            "g",
+            *(label(text, 12, 48 + 20 * k, anchor="start") for k, text in enumerate(lines)),
+            font_size=SENTENCE,
         ),
     ]
-    x, y, bottom = 0, box + 36.0, 0.0
-    for figure in filter(None, (apply(figure, state) for figure in scene.panels)):
-        width = figure.attributes["data-width"]
-        if x + width > WIDTH:
-            x, y = 0, bottom + 8
-        content, height = _stack(figure.children, width)
-        marks.append(el("g", *content, transform=f"translate({x} {y:.0f})"))
-        x, bottom = x + width, max(bottom, y + height)
-    size = {"width": WIDTH + 2 * MARGIN, "height": round(bottom) + 2 * MARGIN}
-    page = el("g.root", el("rect.blank", **size), el("g", *marks, transform=f"translate({MARGIN} {MARGIN})"))
-    view = "0 0 {width} {height}".format(**size)
-    return written(
-        el("svg", el("style", _stylesheet()), page, xmlns="http://www.w3.org/2000/svg", viewBox=view, **size)
-    )
+    unit = (WIDTH - GAP * (len(scene.places) - 1)) / sum(place.share for place in scene.places)
+    x, top, tallest = 0.0, box + 34, 0.0
+    for k, place in enumerate(scene.places):
+        content, height = _place(place, value_of(state[tab_axis(k)], state), state, unit * place.share)
+        marks.append(el("g", *content, transform=f"translate({x:.0f} {top})"))
+        x, tallest = x + unit * place.share + GAP, max(tallest, height)
+    width, height = WIDTH + 2 * MARGIN, round(top + tallest) + 2 * MARGIN
+    stage = el("g", *marks, transform=f"translate({MARGIN} {MARGIN})")
+    page = el("g.root", el("rect.blank", width=width, height=height), stage, font_size=12)
+    size: dict[str, Markup] = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+    return written(el("svg", el("style", _stylesheet()), page, xmlns="http://www.w3.org/2000/svg", **size))
 
 
-def _stack(items: tuple[Any, ...], width: int) -> Block:
-    """Set a panel's caption, pictures, tables and paragraphs one below another."""
-    marks, y = [], 0.0
-    for item in items:
-        content: list[Markup]
-        if item.tag == "figcaption":
-            content, height = (
-                [label("".join(map(text_of, _runs(item))), 3, 13, "strong", "start", width - 6)],
-                20.0,
-            )
-        elif item.tag == "svg":
-            natural, tall = map(float, item.attributes["viewBox"].split()[2:])
-            scale = min(1 if "style" in item.attributes else 2, (width - 6) / natural)
-            box = {"x": (width - natural * scale) / 2, "width": natural * scale, "height": tall * scale}
-            content, height = (
-                [el("svg", *item.children, **box, viewBox=item.attributes["viewBox"])],
-                tall * scale,
-            )
-        elif item.tag == "table":
-            content, height = _table(item, width - 6)
-        elif item.tag == "p":
-            lines = wrapped(text_of(item), width - 12, 12)
-            content = [label(line, 3, 18 + 17 * k, "muted", "start") for k, line in enumerate(lines)]
-            height = 6 + 17 * len(lines)
+def _place(place: Place, tab: int, state: State, width: float) -> Block:
+    """The panel that is showing. Its words and tables take what they need, and its pictures share the rest."""
+    panel = place.panels[tab]
+    blocks: list[Block | Element] = [
+        ([label(words_of(apply(panel.name, state)), 0, 13, "strong", "start", width)], 20)
+    ]
+    if caption := words_of(apply(panel.caption, state)):
+        blocks.append(_paragraph(caption, width))
+    for part in _parts([apply(part, state) for part in panel.content]):
+        if part.tag == "table":
+            blocks.append(set_table(part, width))
         else:
-            content, height = _stack(item.children, width)
+            blocks.append(part if part.tag == "svg" else _paragraph(words_of(part), width))
+    natural = sum(_size(block)[1] for block in blocks if isinstance(block, Element))
+    room = max(HEIGHT - sum(block[1] for block in blocks if not isinstance(block, Element)), natural)
+    marks, y = list[Markup](), 0.0
+    for block in blocks:
+        content, height = _magnified(block, width, room / natural) if isinstance(block, Element) else block
         marks.append(el("g", *content, transform=f"translate(0 {y:.0f})"))
         y += height
     return marks, y
 
 
-def _table(table: Any, width: int) -> Block:
-    """Set a table as SVG text. If it is too wide, the columns after the first give way from the left."""
-    rows = [list(row.children) for part in table.children for row in part.children]
-    texts = [[text_of(cell) for cell in row] for row in rows]
-    count = max(map(len, rows))
-    widths = [max(width_of(row[j], 12.4) for row in texts if j < len(row)) + 14 for j in range(count)]
-    shown = list(range(count))
-    while len(shown) > 2 and sum(widths[j] for j in shown) > width * 1.25:
-        del shown[1]
-    stretch = width / sum(widths[j] for j in shown)
-    scale, stretch = min(1, stretch), max(1, stretch) if "class" in table.attributes else 1
-    marks: list[Markup] = []
-    for i, row in enumerate(rows[:MOST_ROWS]):
-        x, y = 3.0, i * ROW
-        for j in shown:
-            room = widths[j] * stretch
-            if j < len(row):
-                style = row[j].attributes.get("class", "").replace("tr-", "").replace(" ", ".") or "muted" * (
-                    i == 0
-                )
-                if "chosen" in style:
-                    marks.append(el("rect.fill.chosen", x=x, y=y, width=room, height=ROW, opacity=0.12))
-                look = f"{style}.strong" if "chosen" in style or "fresh" in style else style
-                text = label(None, x + (room - 7 if j else 7), y + 16, look, "end" if j else "start")
-                marks.append(text._replace(children=tuple(_runs(row[j]))))
-            x += room
-        marks.append(el("path.grid" if i else "path.axis", d=f"M3 {y + ROW}H{x:.0f}"))
-    notes = []
-    if more := count - len(shown):
-        notes.append(
-            say_counted("The live table has {n} more column.", "The live table has {n} more columns.", more)
-        )
-    if (more := len(rows) - MOST_ROWS) > 0:
-        notes.append(
-            say_counted("The live table has {n} more row.", "The live table has {n} more rows.", more)
-        )
-    height = ROW * min(len(rows), MOST_ROWS)
-    marks.append(label(sentences(*notes), 10, height + 16, "small.muted", "start"))
-    return [el("g", *marks, transform=f"scale({scale:.3f})")], (height + 22 * bool(notes)) * scale
+def _parts(items: Sequence[Markup]) -> list[Element]:
+    """The pictures, tables and paragraphs, out of their boxes. Forms have no use in a still."""
+    found = []
+    for item in items:
+        if isinstance(item, Element):
+            found += [item] if item.tag in ("svg", "table", "p") else _parts(item.children)
+    return found
 
 
-def _is(markup: Any, look: str) -> bool:
-    return isinstance(markup, Element) and look in markup.attributes.get("class", "")
+def _paragraph(text: str, width: float) -> Block:
+    lines = wrapped(text, width - 6, 12)
+    return [label(line, 0, 13 + LINE * k, "muted", "start") for k, line in enumerate(lines)], 3 + LINE * len(
+        lines
+    )
 
 
-def _runs(markup: Any) -> Iterator[Any]:
-    """The words of a cell or caption, with <small> ones still small, and no hints on what to click."""
-    if not isinstance(markup, Element):
-        yield markup
-    elif markup.tag == "small":
-        colour = markup.attributes.get("class", "muted").removeprefix("tr-")
-        yield el(f"tspan.small.{colour}", text_of(markup).strip(), fill="currentColor", dx=5)
-    elif not _is(markup, "tr-hint"):
-        for child in markup.children:
-            yield from _runs(child)
+def _size(picture: Element) -> tuple[float, float]:
+    _, _, width, height = map(float, str(picture.attributes["viewBox"]).split())
+    return width, height
+
+
+def _magnified(picture: Element, room: float, most: float) -> Block:
+    width, height = _size(picture)
+    scale = min(room / width, most)
+    box: dict[str, Markup] = {
+        "x": (room - width * scale) / 2,
+        "width": width * scale,
+        "height": height * scale,
+    }
+    font_size = 12 * min(1, scale ** (TYPE_GROWTH - 1))
+    drawn = el("svg", *picture.children, **box, viewBox=picture.attributes["viewBox"], font_size=font_size)
+    return [drawn], height * scale
 
 
 @cache
 def _stylesheet() -> str:
     """marks.css with its colours written out, since few SVG programs know CSS variables."""
-    css = re.sub(r"var\(--tr-(.*?)\)", lambda name: PALETTE[name[1]].light, MARKS)
-    return " ".join(css.split())
+    return " ".join(re.sub(r"var\(--tr-(.*?)\)", lambda name: PALETTE[name[1]].light, MARKS).split())
 
 
 def written(markup: Markup) -> str:
@@ -158,10 +124,9 @@ def written(markup: Markup) -> str:
         return CONTROL_CHARACTERS.sub("�", escape(text_of(markup)))
     if markup.attributes.get("width") == 0:  # a browser draws nothing here, but resvg would not clip
         return ""
-    kept = (
-        item
-        for item in markup.attributes.items()
-        if not item[0].startswith(("data-", "aria-", "tabindex", "role"))
+    attributes = "".join(
+        f' {name}="{escape(str(value))}"'
+        for name, value in markup.attributes.items()
+        if not name.startswith(("data-", "aria-", "tabindex", "role"))
     )
-    attributes = "".join(f' {name}="{escape(str(value))}"' for name, value in kept)
     return f"<{markup.tag}{attributes}>{''.join(map(written, markup.children))}</{markup.tag}>"

@@ -1,4 +1,4 @@
-"""Every sample widget at three steps and three widths: no clipped or overlapping text, and nothing jumps."""
+"""Every sample widget, on every tab, on a phone, a laptop and a projector: its text is whole, and nothing jumps."""
 
 from pathlib import Path
 
@@ -8,17 +8,26 @@ from playwright.sync_api import expect
 from teachreg.player import page as pages
 
 from ..samples import WIDGETS
+from ..screen import whole_scene
 
 FAULTS = Path(__file__).with_name("layout.js").read_text("utf-8")
-TOPS = """root => {
-    const scrubber = root.querySelector("[aria-label=Step]"), tops = new Set();
+BOXES = """root => {
+    const scrubber = root.querySelector("[aria-label=Step]"), boxes = new Set();
     for (let step = 0; step <= scrubber.max; step += Math.ceil((+scrubber.max + 1) / 40)) {
         scrubber.value = step;
         scrubber.dispatchEvent(new Event("input", {bubbles: true}));
-        tops.add([...root.querySelectorAll(".tr-panel")].slice(0, 2).map(panel => panel.offsetTop).join());
+        boxes.add([...root.querySelectorAll(".tr-panel")].map(p => [p.offsetTop, p.offsetHeight]).join());
     }
-    return [...tops];
+    return [...boxes];
 }"""
+# Each window, its smallest type, and a font that is much wider than Arial, which some machines have instead.
+# The laptop's page is as wide as JupyterLab's output area in a window of 1366 × 657.
+SCREENS = {
+    "phone": (390, 750, 11, ""),
+    "laptop": (930, 657, 10, ""),
+    "laptop with a wide font": (930, 657, 10, '"DejaVu Sans", Verdana'),
+    "projector": (1920, 1080, 14, ""),
+}
 
 
 @pytest.fixture(scope="module")
@@ -29,57 +38,92 @@ def page(browser):
 
 def show(page, widget, folder):
     """The widget on a page of its own, with the controls that need a kernel left in."""
-    scene = widget.draw(widget.result, widget._options, widget._offer(widget._options))
     path = folder / "widget.html"
-    path.write_text(pages.page("A widget", pages.embed(scene, True, 0, widget._axes)), "utf-8")
+    path.write_text(pages.page("A widget", pages.embed(whole_scene(widget), True, 0, widget._axes)), "utf-8")
     page.goto(path.as_uri())
     page.wait_for_selector(".tr-stage")
     return page.locator(".tr-root")
 
 
+def settle(root):
+    root.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+
 def go_to(root, step):
+    """Answer any questions on the way. A negative step is the last."""
     root.evaluate(
         """(root, step) => {
-            for (const guess of root.querySelectorAll(".tr-prompt button:first-child")) step && guess.click();
             const scrubber = root.querySelector("[aria-label=Step]");
-            scrubber.value = step;
-            scrubber.dispatchEvent(new Event("input", {bubbles: true}));
+            for (let tries = 0; tries < 50 && +scrubber.value !== (step < 0 ? +scrubber.max : step); tries++) {
+                if (tries) root.querySelector(".tr-prompt button")?.click();
+                scrubber.value = step < 0 ? scrubber.max : step;
+                scrubber.dispatchEvent(new Event("input", {bubbles: true}));
+            }
         }""",
         step,
     )
+    settle(root)
+
+
+def faults_on_each_tab(root, smallest):
+    faults = root.evaluate(FAULTS, smallest)
+    tabs = root.locator(".tr-tabs button")
+    for k, chosen in enumerate(tabs.evaluate_all("tabs => tabs.map(tab => tab.ariaPressed === 'true')")):
+        if not chosen:
+            tabs.nth(k).evaluate("tab => tab.click()")
+            settle(root)
+            faults += root.evaluate(FAULTS, smallest)
+    return list(dict.fromkeys(faults))
 
 
 @pytest.mark.parametrize("name", WIDGETS)
 def test_text_is_whole_and_panels_hold_still(page, name, tmp_path):
     widget = WIDGETS[name]()
     root, faults = show(page, widget, tmp_path), []
-    for width in (400, 900, 1600):
-        page.set_viewport_size({"width": width, "height": 900})
-        for step in (0, widget.n_steps // 2, widget.n_steps - 1):
+    for screen, (width, height, smallest, font) in SCREENS.items():
+        page.set_viewport_size({"width": width, "height": height})
+        root.evaluate("(root, font) => { root.style.fontFamily = font }", font)
+        for step in (0, max(1, widget.n_steps // 2), -1):
             go_to(root, step)
-            faults += [f"{width} px, step {step}: {fault}" for fault in root.evaluate(FAULTS)]
-        if "quiz" not in name and len(tops := root.evaluate(TOPS)) > 1:
-            faults.append(f"{width} px: the pictures move between steps: {tops}")
+            faults += [f"{screen}, step {step}: {fault}" for fault in faults_on_each_tab(root, smallest)]
+        if "quiz" not in name and len(boxes := root.evaluate(BOXES)) > 1:
+            faults.append(f"{screen}: the pictures move between steps: {boxes}")
     assert not faults, "\n".join(faults)
 
 
 def test_the_layout_check_sees_faults(page, tmp_path):
     root = show(page, WIDGETS["FitLine-cars"](), tmp_path)
     root.evaluate("root => root.querySelectorAll('text').forEach(text => text.setAttribute('x', 0))")
-    assert {fault.split(":")[0] for fault in root.evaluate(FAULTS)} == {"clipped", "overlap"}
+    assert {"clipped", "overlap", "small text"} <= {
+        fault.split(":")[0] for fault in root.evaluate(FAULTS, 40)
+    }
 
 
 ONE_OF_EACH = [name for name in WIDGETS if name.endswith(("-cars", "-quiz", "-classes", "-yours"))]
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH)
+def test_a_phone_shows_the_buttons_the_sentence_and_the_main_picture_together(page, name, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 750})
+    root = show(page, WIDGETS[name](), tmp_path)
+    for part in (
+        root.get_by_label("Next step"),
+        root.locator(".tr-narration"),
+        root.locator(".tr-panel").first,
+    ):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    for control in root.locator(":is(.tr-head, .tr-foot, .tr-prompt, .tr-tabs) :is(button, select)").all():
+        assert control.bounding_box()["height"] >= 39.5
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH)
 def test_axe_finds_no_violation_in_either_theme(page, name, tmp_path):
     from axe_playwright_python.sync_playwright import Axe
 
-    page.set_viewport_size({"width": 900, "height": 1000})
+    page.set_viewport_size({"width": 930, "height": 657})
     widget = WIDGETS[name]()
     root = show(page, widget, tmp_path)
-    for theme, step in (("light", widget.n_steps // 2), ("dark", widget.n_steps - 1)):
+    for theme, step in (("light", widget.n_steps // 2), ("dark", -1)):
         page.evaluate("theme => document.documentElement.setAttribute('theme', theme)", theme)
         go_to(root, step)
         found = Axe().run(page, context=".tr-root").response["violations"]

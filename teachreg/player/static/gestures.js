@@ -90,19 +90,18 @@ function listen(root, player, signal) {
  * @param {PointerEvent} press @param {HTMLElement} root @param {Player} player @param {AbortSignal} signal
  */
 function pointer(press, root, player, signal) {
-  const target = hit(press, "[data-scrub], [data-drag], .tr-scroll > svg");
+  const target = hit(press, "[data-scrub], [data-drag], .tr-pan svg");
   const picture = /** @type {SVGSVGElement} */ (target?.closest("svg[viewBox]"));
   if (!target || !picture) return;
   const { scrub, stops, drag, set, vertical } = target.dataset, also = JSON.parse(set ?? "{}");
-  const box = /** @type {HTMLElement} */ (picture.parentElement);
+  const box = /** @type {HTMLElement} */ (picture.closest(".tr-pan") ?? root);
   const corner = [box.scrollLeft + press.clientX, box.scrollTop + press.clientY];
   /** @type {object | undefined} */
   let message;
 
   /** @param {PointerEvent} event */
   const follow = ({ clientX, clientY }) => {
-    const { left, top, width } = picture.getBoundingClientRect(), scale = picture.viewBox.baseVal.width / width;
-    const x = (clientX - left) * scale, y = (clientY - top) * scale;
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM()?.inverse());
     if (scrub && stops) {
       const gaps = stops.split(" ").map((stop) => Math.abs(+stop - (vertical === undefined ? x : y)));
       player.move({ ...also, [scrub]: gaps.indexOf(Math.min(...gaps)) });

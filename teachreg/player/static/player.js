@@ -2,6 +2,8 @@
 
 const OWN_AXES = ["step", "playing", "speed", "waiting", "zoom"]; // the rest are shared with Python as _axes
 
+const EM = 13, TYPE_GROWTH = 0.4; // the stage's type on a laptop; and as in scene/still.py
+
 /** @param {DataView<ArrayBuffer>} bytes gzipped JSON */
 const unpack = (bytes) => new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
 
@@ -23,11 +25,40 @@ async function render({ model, el }) {
   /** The furthest step on offer: the last, or the first with a question still to answer. @returns {number} */
   const reach = () => scene.gates.find((/** @type {[number, string]} */ gate) => !axes[gate[1]])?.[0] ?? valueOf(scene.last, state);
 
+  // A picture is magnified to fill its place. Its type grows less, so that it stays near that of the sentence.
+  const sizes = new ResizeObserver((pictures) => {
+    const unit = parseFloat(getComputedStyle(/** @type {Element} */ (root.firstChild)).fontSize) / EM;
+    for (const { target, contentRect } of pictures) {
+      const svg = /** @type {SVGSVGElement} */ (target.firstChild), { width, height } = svg.viewBox.baseVal;
+      const scale = Math.min(contentRect.width / width, contentRect.height / height) / unit;
+      svg.style.fontSize = `${12 * Math.min(1, scale ** (TYPE_GROWTH - 1))}px`;
+    }
+  });
+  /** The shape that each picture had when it was last measured. @type {Map<Element, string | null>} */
+  const shapes = new Map();
+  function measure() {
+    for (const [box, shape] of shapes) {
+      if (!root.contains(box) || !box.matches(".tr-picture") || box.getAttribute("style") !== shape) sizes.unobserve(box), shapes.delete(box);
+    }
+    for (const box of root.querySelectorAll(".tr-picture")) {
+      if (!shapes.has(box)) sizes.observe(box), shapes.set(box, box.getAttribute("style"));
+    }
+  }
+
+  /** Go to a step. Where it chooses another tab than the last step did, it overrules the user's. @param {number} to */
+  function goTo(to) {
+    const chosen = () => scene.tabs.map((/** @type {string} */ tab) => valueOf(scene.defaults[tab], state));
+    const before = chosen();
+    axes.step = to;
+    chosen().forEach((/** @type {number} */ tab, /** @type {number} */ k) => tab === before[k] || delete axes[scene.tabs[k]]);
+  }
+
   function paint() {
     if (!scene || life.signal.aborted) return;
     const focused = root.contains(document.activeElement);
     state.live.problem = model.get("error");
     patch(root, [scene.stage], state);
+    measure();
     root.toggleAttribute("data-waiting", axes.waiting > 0);
     root.toggleAttribute("data-racing", axes.playing > 0 && pace() < 250);
     if (focused && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
@@ -59,11 +90,12 @@ async function render({ model, el }) {
   function move(changes) {
     for (const [name, to] of Object.entries(changes)) {
       if (to !== state.axis(name)) for (const freed of scene.resets[name] ?? []) delete axes[freed];
-      axes[name] = name === "step" ? Math.max(0, Math.min(to, reach())) : to;
+      if (name === "step") goTo(Math.max(0, Math.min(to, reach())));
+      else axes[name] = to;
     }
     if ("step" in changes) state.live = {};
     paint();
-    if ("step" in changes || "zoom" in changes) requestAnimationFrame(follow);
+    if (["step", "zoom", ...scene.tabs].some((name) => name in changes)) requestAnimationFrame(follow);
     telling ||= setTimeout(tell, axes.playing ? 250 : 60);
   }
 
@@ -128,7 +160,7 @@ async function render({ model, el }) {
     "change:step": () => {
       if (told || !scene) return void (axes.step = told ? axes.step : model.get("step"));
       for (const freed of scene.resets.step ?? []) delete axes[freed];
-      axes.step = model.get("step");
+      goTo(model.get("step"));
       release();
       requestAnimationFrame(follow);
     },
@@ -147,24 +179,14 @@ async function render({ model, el }) {
   };
   for (const [event, handler] of Object.entries(news)) model.on(event, handler);
 
-  // In full screen the whole stage is magnified to fill the screen, type and all.
-  const magnify = new ResizeObserver(() => {
-    const stage = /** @type {HTMLElement} */ (root.firstChild);
-    const room = Math.min(root.clientWidth / stage.offsetWidth, root.clientHeight / stage.offsetHeight);
-    stage.style.scale = document.fullscreenElement === root ? String(Math.max(room, Math.min(1, root.clientWidth / stage.offsetWidth))) : "";
-  });
-  root.onfullscreenchange = () => {
-    magnify.disconnect();
-    for (const box of [root, /** @type {Element} */ (root.firstChild)]) magnify.observe(box);
-    root.focus({ preventScroll: true });
-  };
+  root.onfullscreenchange = () => root.focus({ preventScroll: true });
 
   await load();
   el.append(root);
   listen(root, { act, axis: state.axis, move, ask, hold, release }, life.signal);
   return () => {
     life.abort();
-    magnify.disconnect();
+    sizes.disconnect();
     cancelAnimationFrame(frame);
     for (const timer of [telling, patience]) clearTimeout(timer);
     for (const [event, handler] of Object.entries(news)) model.off(event, handler);

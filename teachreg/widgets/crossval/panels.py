@@ -8,9 +8,9 @@ from ...language.messages import clauses, message, say
 from ...language.width import shortened
 from ...models.crossval import Validation
 from ...scene.chart import Chart, thin
-from ...scene.layout import heads, panel, table
 from ...scene.lettering import label, spread
 from ...scene.markup import Element, Markup, by, during, el, trail
+from ...scene.panels import heads, panel, table
 from .narration import baseline_words, written
 
 DRAWN = 400  # rows

@@ -8,8 +8,8 @@ from ...language.messages import say
 from ...language.numbers import num
 from ...language.width import shortened
 from ...models.descent import Descent
-from ...scene.layout import heads, table
 from ...scene.markup import Markup, by, el
+from ...scene.panels import heads, table
 from ...scene.quiz import Question
 from ..digits import USUAL, digits_to_check, last_place, read
 from ..words import theta

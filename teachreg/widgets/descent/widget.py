@@ -13,8 +13,9 @@ from ...language.numbers import num
 from ...models.descent import Descent, DescentOptions, OwnGradient, Surface
 from ...player.widget import View
 from ...scene.controls import slider, switch
-from ...scene.layout import Offer, Scene, panel
+from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by, el
+from ...scene.panels import panel
 from ..quiz import QuizWidget
 from ..words import note
 from .contours import Contours

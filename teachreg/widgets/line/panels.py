@@ -7,9 +7,9 @@ from ...language.numbers import num
 from ...models.lines import Lines
 from ...scene.chart import Chart, grip, thin
 from ...scene.controls import moves
-from ...scene.layout import heads, panel, table
 from ...scene.lettering import label
 from ...scene.markup import Markup, Sliding, by, el, filled, live, position, shapes
+from ...scene.panels import NARROW, TALL, WIDE, Panel, heads, panel, picture, table
 from .hand import BAR, Rails, readings, spans
 
 DRAWN = 400
@@ -33,7 +33,7 @@ class Picture:
             (min(low, values.min()), max(high, values.max()))
             for (low, high), values in zip(spans(original), (feature.x, design.y), strict=True)
         )
-        self.chart = Chart(across, up, feature.name, design.target.name, 440, 310, x_dated=feature.dated)
+        self.chart = Chart(across, up, feature.name, design.target.name, WIDE, TALL, x_dated=feature.dated)
         # A row keeps its place in this order wherever it is moved, so the ring stays on it.
         drawn = thin(design.n, DRAWN)
         in_order = drawn[original.x[drawn].argsort(kind="stable")]
@@ -104,7 +104,7 @@ class Picture:
         )
         return el("g.data", el("g", *dots, opacity=0.75), ringed)
 
-    def panel(self, movable: bool) -> Markup:
+    def panel(self, movable: bool) -> Panel:
         chart, mean = self.chart, self.best.y_mean
         keys = [label(say("mean"), chart.x.end - 3, chart.y(mean) - 5, "small.halo.baseline", "end")]
         if self.best.moved:
@@ -115,21 +115,20 @@ class Picture:
         else:
             points = chart.dots(*self._points(self.rows), "data.big" if len(self.rows) <= FEW else "data")
         if len(self.rows) > SQUARES:
-            with_squares = say("Residuals, {n} of them with their squares", n=SQUARES)
+            with_squares = say("Residuals, and {n} squares", n=SQUARES)
         else:
-            with_squares = say("Residuals and their squares")
-        hint = el("span.hint", "\u2002", say("Drag the line's rings.")) if self.rails else None
-        return chart.panel(
-            el("span", by("squares", [say("Residuals"), with_squares]), hint),
+            with_squares = say("Residuals and squares")
+        hint = el("span.hint", "\u2002", say("Drag the rings.")) if self.rails else None
+        drawn = chart.picture(
             chart.inside(self._squares(), chart.level(mean), self._residuals(), *self._lines()),
             points,
             *keys,
             *(self.rails.rings(chart, self.steps) if self.rails else []),
-            room=540,
         )
+        return panel(el("span", by("squares", [say("Residuals"), with_squares]), hint), drawn)
 
 
-def scores(steps: Lines) -> Markup:
+def scores(steps: Lines) -> Panel:
     """The readings of the line on screen, as two bars and a table."""
     now = {
         name: by("holding", [by("step", map(write, values.tolist())), position(f"your_{name}")])
@@ -148,7 +147,6 @@ def scores(steps: Lines) -> Markup:
     ]
     return panel(
         by("holding", [say("How good is the line?"), say("How good is your line?")]),
-        360,
         _bars(steps, now["sse"], now["bar"]),
         table(say("The line's scores"), heads(say("measure"), say("formula"), say("value")), cells, "even"),
     )
@@ -160,13 +158,13 @@ def _bars(steps: Lines, sse: Markup, length: Markup) -> Markup:
         filled(say("Your line's error, SSE = {sse}"), sse=sse),
     ]
     least = 10 + BAR * steps.unexplained[-1]
-    return el(
-        "svg",
+    return picture(
+        NARROW,
+        126,
         label(say("The baseline's error, SST = {sst}", sst=num(steps.best.sst)), 10, 22, "baseline", "start"),
         el("rect.fill.baseline", x=10, y=29, width=BAR, height=20, rx=2),
         by("holding", (el("text.error", *caption.children, x=10, y=72) for caption in captions)),
         el("rect.fill.error", x=10, y=79, width=length, height=20, rx=2),
         el("path.line.chosen", d=f"M{least:.1f} 77v30"),
         label(say("the least possible"), least - 2, 120, "small.chosen", "start"),
-        viewBox="0 0 320 130",
     )

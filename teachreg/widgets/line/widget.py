@@ -15,6 +15,7 @@ from ...player.widget import Option, View, Widget
 from ...scene.controls import asks, button, slider, switch
 from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup
+from ...scene.panels import place
 from ..words import note
 from .hand import Rails
 from .narration import narration
@@ -93,7 +94,7 @@ class FitLine(Widget[LineOptions, BestLine]):
             note=note(result.design, DRAWN),
             last=TURNS,
             narration=narration(steps),
-            panels=[picture.panel("points" in offer), scores(steps)],
+            places=[place(3, picture.panel("points" in offer)), place(2, scores(steps))],
             tools=tools,
             defaults=defaults,
             resets={"step": ["holding"]},

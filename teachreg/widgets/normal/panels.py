@@ -6,9 +6,9 @@ from ...language.messages import n_rows, say
 from ...language.numbers import num
 from ...language.width import shortened
 from ...models.normal import FLOAT_DIGITS, NormalSolution
-from ...scene.layout import heads, panel, table
 from ...scene.lettering import label
 from ...scene.markup import Markup, by, during, el
+from ...scene.panels import heads, panel, table
 from .shown import Shown
 
 ROWS = 4  # of the data

@@ -7,9 +7,9 @@ from ...language.numbers import fixed
 from ...models.tree_pruning import Pruning
 from ...scene.chart import Chart
 from ...scene.controls import moves
-from ...scene.layout import heads, panel, table
 from ...scene.lettering import label
 from ...scene.markup import Markup, by, during, el
+from ...scene.panels import heads, panel, table
 from ..trees.diagram import Diagram
 from .narration import next_to_fold, typed_cp
 

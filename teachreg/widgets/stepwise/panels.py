@@ -12,9 +12,9 @@ from ...language.width import shortened
 from ...models.linear import p_value
 from ...models.stepwise import Selection
 from ...scene.chart import Chart, Span, span
-from ...scene.layout import heads, panel, table
 from ...scene.lettering import label, spread
 from ...scene.markup import Markup, by, during, el, trail
+from ...scene.panels import heads, panel, table
 
 
 class Curve(NamedTuple):

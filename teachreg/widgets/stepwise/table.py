@@ -5,8 +5,8 @@ from ...language.numbers import fixed
 from ...language.width import shortened
 from ...models.stepwise import CRITERIA
 from ...scene.controls import asks, button
-from ...scene.layout import heads, panel, table
 from ...scene.markup import Markup, by, during, el
+from ...scene.panels import heads, panel, table
 from .readings import Readings
 
 WIDE_ROUNDS = 3  # more than these fit only with each change under its score

@@ -17,9 +17,9 @@ from ...models.tree import DecisionTree, fit_tree
 from ...models.tree_conditions import leading_to
 from ...models.tree_inputs import GrowthRules
 from ...scene.controls import menu
-from ...scene.layout import panel, scroller
 from ...scene.lettering import label, tag
 from ...scene.markup import Markup, by, el
+from ...scene.panels import panel, scroller
 from .conditions import comparison
 
 MAX_NODES = 601
