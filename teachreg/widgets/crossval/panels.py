@@ -10,7 +10,7 @@ from ...models.crossval import Validation
 from ...scene.chart import Chart, thin
 from ...scene.lettering import label, spread
 from ...scene.markup import Element, Markup, by, during, el, trail
-from ...scene.panels import heads, panel, table
+from ...scene.panels import Panel, heads, panel, table
 from .narration import baseline_words, written
 
 DRAWN = 400  # rows
@@ -37,7 +37,7 @@ def _wording(result: Validation) -> Wording:
     return {"each_row": ROW, "each_group": GROUP}.get(result.dealt.kind, FOLD)
 
 
-def folds_panel(result: Validation) -> Markup:
+def folds_panel(result: Validation) -> Panel:
     """A line for each fold, with a tick where each of its rows stands in the data."""
     dealt, rows = result.dealt, thin(result.n, DRAWN)
     names = [
@@ -48,14 +48,14 @@ def folds_panel(result: Validation) -> Markup:
         (len(names) - 0.5, -0.5),
         say("position in the data"),
         "",
-        440,
+        350,
         270,
         right=52,
         counts=True,
         y_names=names,
     )
     marks = _many_folds(result, chart, rows) if len(names) > MANY else _few_folds(result, chart, rows)
-    return chart.panel(say("Which rows are in which fold"), *marks)
+    return panel(say("Which rows are in which fold"), chart.picture(*marks))
 
 
 def _ticks(chart: Chart, rows: np.ndarray, fold: np.ndarray, height: float) -> str:
@@ -117,14 +117,14 @@ def _many_folds(result: Validation, chart: Chart, rows: np.ndarray) -> list[Mark
     return [every, by("step", [None, *held, None])]
 
 
-def scores_chart(result: Validation) -> Markup:
+def scores_chart(result: Validation) -> Panel:
     k, top, wording = len(result.scores), _top(result), _wording(result)
     chart = Chart(
         (-0.6 - 0.01 * k, 1.01 * k - 0.4),
         (0, 1.12 * top),
         say(wording.axis),
         result.metric,
-        440,
+        350,
         270,
         right=126,
         x_names=[str(name) for name in result.scores.index],
@@ -135,7 +135,7 @@ def scores_chart(result: Validation) -> Markup:
     layers = [key, *marks] if k > MANY else [*marks, key]  # the key's halo must not hide small dots
     better = say("higher is better") if result.scoring.higher_is_better else say("lower is better")
     caption = clauses(say(wording.caption, metric=say(result.scoring.heading)), better)
-    return chart.panel(caption, chart.level(result.baseline), *layers)
+    return panel(say("Scores"), chart.picture(chart.level(result.baseline), *layers), caption=caption)
 
 
 def _each_model(result: Validation, chart: Chart, edge: float) -> list[Markup]:
@@ -200,7 +200,7 @@ def _many_scores(chart: Chart, scores: np.ndarray, edge: float, j: int) -> list[
     return [so_far, *arrows, by("step", [None, *(dot(i, "big") for i in steps), None])]
 
 
-def scores_table(result: Validation) -> Markup:
+def scores_table(result: Validation) -> Panel:
     k = len(result.scores)
     starts = range(0, k, COLUMNS)
     # The last page reaches back, so that the table keeps its width.
@@ -211,7 +211,7 @@ def scores_table(result: Validation) -> Markup:
     if len(result.mean) > 1:
         caption = clauses(caption, say("the best in a column is in bold, unless it is a tie"))
     shown = by("step", pages, [0, *(start + 1 for start in starts[1:])])
-    return panel(caption, 900, shown, *(el("p.muted", note) for note in result.notes))
+    return panel(say("Table"), shown, *(el("p.muted", note) for note in result.notes), caption=caption)
 
 
 def _page(result: Validation, folds: range) -> Markup:

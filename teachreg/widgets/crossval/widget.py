@@ -12,6 +12,7 @@ from ...models.folds import MAX_FOLDS
 from ...player.widget import View, Widget
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by
+from ...scene.panels import place
 from ..words import note
 from .narration import MAX_MODELS, narrate
 from .panels import DRAWN, folds_panel, scores_chart, scores_table
@@ -50,6 +51,6 @@ class CrossValidation(Widget[ValidationView, Validation]):
             note=note(result.design, DRAWN),
             last=len(result.scores) + 1,
             narration=by("step", narrate(result)),
-            panels=[folds_panel(result), scores_chart(result), scores_table(result)],
+            places=[place(1, folds_panel(result)), place(1, scores_chart(result), scores_table(result))],
             pace=max(FASTEST, min(SLOWEST, WHOLE_RUN // len(result.scores))),
         )
