@@ -12,6 +12,7 @@ from ...models.ensembles import SINGLE_TREES, Trees
 from ...scene.chart import Chart, span, thin
 from ...scene.lettering import label
 from ...scene.markup import Markup, by, cloud, during, el, filled, packed, stride
+from ...scene.panels import Panel, panel
 
 DRAWN = 300  # rows
 CURVE_POINTS = 220
@@ -107,7 +108,7 @@ class Predictions:
             )
             key.append(el("g", dot, text, transform=f"translate({chart.x.start + indent} 20)"))
         marks.append(self._predicted(chart, guesses, fine=True) if self.is_curve else self._truth())
-        return chart.panel(say("One tree and its sample"), chart.inside(*marks), *key)
+        return chart.picture(chart.inside(*marks), *key)
 
     def _residuals(self) -> Markup:
         result, (low, high) = self.result, self.chart.y_span
@@ -122,9 +123,9 @@ class Predictions:
             residuals=el("span.error", say("The residuals")),
             fit=el("span.model", say("this tree's fit to them")),
         )
-        return chart.panel(caption, chart.inside(*marks))
+        return el("div.body", el("p", caption), chart.picture(chart.inside(*marks)))
 
-    def combined(self) -> Markup:
+    def combined(self) -> Panel:
         result, chart = self.result, self.chart
         singles = [
             during(k, SINGLE_TREES, self._predicted(chart, [guess], fine=True))
@@ -147,10 +148,10 @@ class Predictions:
             ]
         together = during(SINGLE_TREES, None, self._predicted(chart, frames, SINGLE_TREES))
         marks = chart.inside(self._truth(), el("g", *singles, opacity=0.7), together)
-        return chart.panel(by("step", captions), marks)
+        return panel(by("step", captions), chart.picture(marks))
 
 
-def errors_panel(result: Trees) -> Markup:
+def errors_panel(result: Trees) -> Panel:
     table, single = result.errors, result.single_trees.rmse
     highest = float(np.fmax(single, table.max().max()))
     top = 1.4 * highest if highest > 0 else 1  # with room for the key
@@ -168,4 +169,4 @@ def errors_panel(result: Trees) -> Markup:
     if not np.isnan(single):
         words = "- - " + say("one tree, on unseen rows {rmse}", rmse=num(single, 3))
         marks = [chart.level(single), *marks, label(words, left, 20, "small.halo.baseline", "start")]
-    return chart.panel(say("Error as trees are added"), *marks)
+    return panel(say("Error as trees are added"), chart.picture(*marks))

@@ -20,6 +20,7 @@ from ...models.tree_inputs import tree_design
 from ...player.widget import View, Widget
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by
+from ...scene.panels import panel, place
 from ..words import note
 from .narration import narrate
 from .panels import DRAWN, Predictions, errors_panel
@@ -76,6 +77,10 @@ class Ensemble(Widget[EnsembleView, Trees]):
             note=clauses(note(result.design, DRAWN), tested),
             last=SINGLE_TREES + len(result.members) - 1,
             narration=by("step", narrate(result)),
-            panels=[predictions.one_tree(), predictions.combined(), errors_panel(result)],
+            places=[
+                place(1, panel(say("One tree"), predictions.one_tree())),
+                place(1, predictions.combined()),
+                place(1, errors_panel(result)),
+            ],
             pace=by("step", [SLOW, FAST], [0, SINGLE_TREES + SLOW_TREES]),
         )
