@@ -5,8 +5,8 @@ from functools import cached_property, partial
 
 from ...language.messages import say
 from ...models.tree import DecisionTree
-from ...scene.chart import drawing
 from ...scene.markup import Markup, by, during, el, live
+from ...scene.panels import Panel, panel, picture
 from ..trees.diagram import Diagram
 from ..trees.regions import can_be_mapped, prediction_panel
 from . import curves
@@ -15,6 +15,10 @@ from .observation import Observation, journey
 from .quiz import questions
 from .rows import HEIGHT, RowsView
 from .steps import Steps, Visit
+
+
+def drawing(caption: Markup, width: int, height: int, *marks: Markup) -> Panel:
+    return panel(say("Rows"), picture(width, height, *marks), caption=caption)
 
 
 class Growth:
@@ -26,14 +30,14 @@ class Growth:
         self.switchable, self.movable, self.picking = switchable, movable, picking
         self.steps, self.diagram = Steps(result, quiz), Diagram(result)
         self.classes, self.mapped = bool(result.design.classes), can_be_mapped(result.design)
-        self.width = 300 if self.mapped else 440
+        self.width = 350
         self.rows = RowsView(result.design, self.width)
         self.narration = Narration(self.steps, self.diagram)
         self.sentences = by("step", self.narration.sentences())
         self.readings = self.steps.each(self.narration.readings)
         self.questions = questions(self.steps, self.classes)
 
-    def tree_panel(self, observation: Observation) -> Markup:
+    def tree_panel(self, observation: Observation) -> Panel:
         steps, diagram, path = self.steps, self.diagram, observation.path
         if path:
             caption: Markup = el("span.yours", journey(observation, diagram, steps))
@@ -58,7 +62,7 @@ class Growth:
         return diagram.panel(caption, steps.once_split, skeleton, el("g", *lit), over)
 
     @cached_property
-    def other_panels(self) -> Sequence[Markup]:
+    def other_panels(self) -> Sequence[Panel | None]:
         visits = self.steps.visits
         captions = by("step", (curves.caption(visit.node, self.classes) for visit in visits))
         return [
@@ -72,7 +76,7 @@ class Growth:
             return curves.not_searched(self.narration.reasons[visit.node.number].sentence, self.width)
         return curves.curves(visit, visit.open if self.switchable else [visit.first_feature], self.width)
 
-    def _rows_panel(self) -> Markup:
+    def _rows_panel(self) -> Panel:
         steps, rows = self.steps, self.rows
         used = {j for visit in steps.visits for j in visit.open}
         return drawing(

@@ -15,6 +15,7 @@ from ...player.widget import View
 from ...scene.controls import menu, slider
 from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by
+from ...scene.panels import place
 from ...scene.quiz import last_so_far
 from ..quiz import QuizWidget
 from ..trees.diagram import drawable_tree, zoom_menu
@@ -73,7 +74,7 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
             note=note(result.design, DRAWN),
             last=last_so_far(growth.questions, len(steps.visits) - 1),
             narration=growth.sentences,
-            panels=[growth.tree_panel(observation), *growth.other_panels],
+            places=[place(3, growth.tree_panel(observation)), place(2, *growth.other_panels)],
             tools=[
                 _feature_menu(growth) if growth.switchable else None,
                 _threshold_slider(growth) if growth.movable else None,

@@ -18,8 +18,8 @@ from ...models.tree_conditions import leading_to
 from ...models.tree_inputs import GrowthRules
 from ...scene.controls import menu
 from ...scene.lettering import label, tag
-from ...scene.markup import Markup, by, el
-from ...scene.panels import panel, scroller
+from ...scene.markup import Markup, el
+from ...scene.panels import Panel, panel, pannable
 from .conditions import comparison
 
 MAX_NODES = 601
@@ -73,16 +73,16 @@ def columns_of(numbers: list[int]) -> dict[int, float]:
 
 
 class Diagram:
-    def __init__(self, result: DecisionTree, width: int = 900) -> None:
+    def __init__(self, result: DecisionTree, width: int = 350) -> None:
         self.result, self.design, self.panel_width = result, result.design, width
         self.nodes: dict[int, Any] = {node.Index: node for node in result.nodes.itertuples()}
         self.spread = float(self.design.target.x.std()) or abs(self.design.target.x[0])
         column = columns_of(list(self.nodes))
         across = max(column.values()) + 1
         needed = max(width_of(f"{node.Index} {self.value(node.Index)}", 12) for node in self.nodes.values())
-        needed = max(needed, *(width_of(line, 10.5) for number in self.nodes for line in self._facts(number)))
+        needed = max(needed, *(width_of(line, 11) for number in self.nodes for line in self._facts(number)))
         self.unit = float(np.clip((width - 8) / across, min(needed, 130) + 10, 170))
-        one_line = max(width_of(" · ".join(self._facts(number)), 10.5) for number in self.nodes) + 12
+        one_line = max(width_of(" · ".join(self._facts(number)), 11) for number in self.nodes) + 12
         self.wide = one_line <= self.unit - 6
         self.box = (
             max(one_line, needed + 12) if self.wide else min(self.unit - 5, needed + 16),
@@ -129,7 +129,7 @@ class Diagram:
             el("rect.card", x=-w / 2, width=w, height=h, rx=5),
             *self._tint(number),
             label(name, -w / 2 + 4, 13, "small", "start"),
-            label(self.value(number), w / 2 - 4, 13.5, "strong", "end", w - 9 - width_of(name, 10.5)),
+            label(self.value(number), w / 2 - 4, 13.5, "strong", "end", w - 9 - width_of(name, 11)),
             *(label(fact, 0, 26 + 11.5 * k, "small", room=w - 2) for k, fact in enumerate(facts)),
             transform=self.place(number),
             data_link=f"node{number}",
@@ -188,7 +188,7 @@ class Diagram:
         for child, sibling in zip(conditions, reversed(conditions), strict=True):
             (sign, own), (_, other) = comparison(conditions[child]), comparison(conditions[sibling])
             text, room = f"{sign} {own}", self._room(child)
-            if sign == "=" and len(other) < len(own) and width_of(text, 10.5) > room:
+            if sign == "=" and len(other) < len(own) and width_of(text, 11) > room:
                 text = f"≠ {other}"  # a list of categories that has no room is told by its opposite
             answers.append(tag(text, self.x[child], self.y[child] - 7, "small", room))
         name = conditions[2 * number].feature.name
@@ -225,15 +225,11 @@ class Diagram:
         behind: Markup = None,
         under: Markup = None,
         over: Markup = None,
-    ) -> Markup:
+    ) -> Panel:
         """`show(number, marks)` says when the branches and children of a node are there."""
         inner = [number for number in sorted(self.nodes) if 2 * number in self.nodes]
         lines = [show(k, el("g.appear", self.branches(k))) for k in inner]
         boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
-        fitting = 535 * self.width / self.height  # the width at which it is as tall as its box can be
-        whole = f"max-width: {min(self.width * 1.3, fitting):.0f}px"
-        readable = f"min-width: {self.width * 0.86:.0f}px;max-width: {min(self.width * 1.08, fitting):.0f}px"
-        sizes = [readable, whole, *(f"width: {self.width * k:.0f}px" for k in (1.5, 2))]
         marks = [behind, *lines, under, self.card(1), *boxes, over]
-        picture = el("svg", *marks, viewBox=f"0 0 {self.width} {self.height}", style=by("zoom", sizes))
-        return panel(caption, self.panel_width, scroller(say("The tree"), picture))
+        picture = pannable(say("The tree"), self.width, self.height, *marks, zooms=(1, 0, 1.5, 2))
+        return panel(say("The tree"), picture, caption=caption)

@@ -11,6 +11,7 @@ from ...models.tree_paths import Box, regions
 from ...scene.chart import Chart, Scale, span
 from ...scene.lettering import label
 from ...scene.markup import Markup, el
+from ...scene.panels import NARROW, Panel, panel
 from .diagram import Diagram
 from .points import axis_of, having, rows_as_dots, scattered
 
@@ -20,8 +21,8 @@ def can_be_mapped(design: Design) -> bool:
 
 
 def prediction_panel(
-    diagram: Diagram, rows: np.ndarray, while_leaf: Callable[[int, Markup], Markup], width: int = 300
-) -> Markup:
+    diagram: Diagram, rows: np.ndarray, while_leaf: Callable[[int, Markup], Markup], width: int = NARROW
+) -> Panel:
     """`while_leaf(number, marks)` says when a node is one of the tree's leaves."""
     design, features = diagram.design, diagram.design.features
     across, up = features[0], features[1] if len(features) > 1 else design.target
@@ -69,7 +70,8 @@ def prediction_panel(
         caption = say("The tree's regions (rows with gaps not shown)")
     else:
         caption = say("The tree's regions")
-    return chart.panel(caption, *cells, el("g", dots, pointer_events="none", opacity=0.75), *values)
+    picture = chart.picture(*cells, el("g", dots, pointer_events="none", opacity=0.75), *values)
+    return panel(say("Prediction") if steps else say("Regions"), picture, caption=caption)
 
 
 def _edges(scale: Scale, box: Box, j: int) -> tuple[float, float]:
