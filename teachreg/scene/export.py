@@ -15,6 +15,7 @@ from .palette import CJK_FONTS
 from .still import sentence_lines, still
 
 MOST_FRAMES = 60
+ARIAL_WIDTH = 556 / 636  # against DejaVu Sans, by the widths of their digits
 CJK = ", ".join(f"'{name}'" for name in [*CJK_FONTS, "DejaVu Sans"])  # untranslated
 FONT_FOLDERS = ["/usr/share/fonts", "~/.local/share/fonts", "/System/Library/Fonts", "C:/Windows/Fonts"]
 
@@ -35,7 +36,9 @@ def png(svg: str, zoom: float = 2) -> bytes:
     from resvg_py import svg_to_bytes
 
     svg = re.sub(r"(?<=>)[^<]+(?=<(?!/style))", lambda text: _for_resvg(text[0]), svg)
-    # matplotlib's DejaVu Sans is loaded first, so that it, and not some serif, supplies signs such as ✓.
+    # Every machine has matplotlib's DejaVu Sans, so a PNG is set in it, scaled to the width of Arial.
+    svg = re.sub("font-family: [^;]*;", "font-family: 'DejaVu Sans';", svg, count=1)  # untranslated
+    svg = re.sub(r'(?<= font-size=")[\d.]+(?=")', lambda size: f"{float(size[0]) * ARIAL_WIDTH:.2f}", svg)
     fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
     spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]
     folders = [str(Path(folder).expanduser()) for folder in FONT_FOLDERS]

@@ -1,4 +1,4 @@
-"""The still picture: a scene's markup with one step applied, set as a single SVG in the stage's own layout."""
+"""The still picture: one step of a scene, set as a single SVG in the stage's own layout."""
 
 import re
 from collections.abc import Sequence
@@ -56,7 +56,7 @@ def still(scene: Scene, axes: Axes, narration_lines: int = 1) -> str:
 
 
 def _place(place: Place, tab: int, state: State, width: float) -> Block:
-    """The panel that is showing. Its words and tables take what they need, and its pictures share the rest."""
+    """The panel in front. Its words and tables take what they need, and its pictures share the rest."""
     panel = place.panels[tab]
     blocks: list[Block | Element] = [
         ([label(words_of(apply(panel.name, state)), 0, 13, "strong", "start", width)], 20)

@@ -1,4 +1,4 @@
-"""Every sample widget, on every tab, on a phone, a laptop and a projector: its text is whole, and nothing jumps."""
+"""Every sample and tab, on a phone, a laptop and a projector: its text is whole, and nothing jumps."""
 
 from pathlib import Path
 
@@ -54,7 +54,8 @@ def go_to(root, step):
     root.evaluate(
         """(root, step) => {
             const scrubber = root.querySelector("[aria-label=Step]");
-            for (let tries = 0; tries < 50 && +scrubber.value !== (step < 0 ? +scrubber.max : step); tries++) {
+            const arrived = () => +scrubber.value === (step < 0 ? +scrubber.max : step);
+            for (let tries = 0; tries < 50 && !arrived(); tries++) {
                 if (tries) root.querySelector(".tr-prompt button")?.click();
                 scrubber.value = step < 0 ? scrubber.max : step;
                 scrubber.dispatchEvent(new Event("input", {bubbles: true}));
