@@ -9,6 +9,7 @@ from ...language.width import width_of
 from ...scene.chart import Chart, span
 from ...scene.lettering import label
 from ...scene.markup import Markup, by, during, el, trail
+from ...scene.panels import Panel
 from ...scene.quiz import Question
 from .runs import Picture, Run, Trace, drawn_in, text_while
 
@@ -30,7 +31,7 @@ class Places(NamedTuple):
 
 
 class Contours(Picture):
-    def panel(self) -> Markup:
+    def panel(self) -> Panel:
         surface, reach = self.surface, self._reach()
         in_sight = np.vstack([self._ring(1.25 * reach), self.start])
         self.chart = chart = Chart(
@@ -51,7 +52,7 @@ class Contours(Picture):
             hint = say("Click to start there.")
         else:
             start, hint = el("g.muted", *pin, transform=first), ""
-        return chart.panel(
+        return self.framed(
             el("span", say("Contours of J(θ)"), el("span.hint", "\u2002", hint)),
             chart.inside(*rings),
             None if self.questions else self._key(),

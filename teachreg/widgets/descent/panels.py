@@ -7,6 +7,7 @@ from ...language.numbers import num
 from ...scene.chart import Chart, Span, span, thin
 from ...scene.lettering import label, spread
 from ...scene.markup import Markup, by, cloud, el, packed, stride
+from ...scene.panels import Panel
 from ..words import theta
 from .runs import Picture, Run, Trace, drawn_in, text_by_step, text_while
 
@@ -27,7 +28,7 @@ def _span_with_zero(y: np.ndarray) -> Span:
 
 
 class DataLine(Picture):
-    def panel(self) -> Markup:
+    def panel(self) -> Panel:
         design, rows = self.design, thin(self.design.n, self.DRAWN)
         x, y = design.matrix()[:, 1], design.y
         self.ends = np.column_stack([np.ones(2), span(x)])  # X at the chart's left and right edges
@@ -41,7 +42,7 @@ class DataLine(Picture):
         )
         # The lines are clipped apart from the dots, which resvg would lose beside one that is far off.
         lines = chart.inside(self.marks_by_alpha())
-        return chart.panel(say("The data and the current line"), data, lines, key)
+        return self.framed(say("The data and the current line"), data, lines, key)
 
     def marks(self, run: Run) -> Markup:
         chart = self.chart
@@ -65,7 +66,7 @@ class DataLine(Picture):
 
 
 class CostCurve(Picture):
-    def panel(self) -> Markup:
+    def panel(self) -> Panel:
         least, top = self.first.least_cost, 1.5 * max(self.first.path.cost[0], self.surface.baseline_cost)
         self.chart = chart = Chart(
             (0, self.first.steps), (0, top), say("iteration"), say("cost J"), counts=True
@@ -74,7 +75,7 @@ class CostCurve(Picture):
         keys = [label(minimum, right, chart.y(least) - 9, "small.halo.chosen", "end")]
         if self.runs[0].yours:
             keys.append(label(_dashes(say("your gradient")), right, 22, "small.halo.yours", "end"))
-        return chart.panel(
+        return self.framed(
             say("J by iteration"), chart.level(least, "chosen.dashed"), self.marks_by_alpha(), *keys
         )
 
@@ -107,7 +108,7 @@ class Predictions(Picture):
     VISIBLE_MOVE = 1.5  # pixels
     MOST = 0.8  # of the dots
 
-    def panel(self) -> Markup:
+    def panel(self) -> Panel:
         rows, y = thin(self.design.n, self.DRAWN), self.design.y
         self.X, self.y = self.design.matrix(rows), y[rows]
         actual = say("actual {target}", target=self.design.target.name)
@@ -116,7 +117,7 @@ class Predictions(Picture):
         key = label(
             _dashes(say("a perfect prediction")), chart.x.start + 6, 22, "small.halo.baseline", "start"
         )
-        return chart.panel(say("Predicted against actual"), chart.inside(perfect, self.marks_by_alpha()), key)
+        return self.framed(say("Predicted against actual"), chart.inside(perfect, self.marks_by_alpha()), key)
 
     def marks(self, run: Run) -> Markup:
         chart = self.chart
@@ -138,7 +139,7 @@ class Paths(Picture):
     NAMED, DETAILED, MOST = 10, 12, 60  # curves: with a label; that can each have every vertex; at all
     TIE_DECIMALS = 12  # coefficients that agree this far are named in their own order
 
-    def panel(self) -> Markup:
+    def panel(self) -> Panel:
         surface, names = self.surface, self.design.names
         skips_intercept = self.design.formula.intercept and len(names) > 1
         self.columns = np.arange(1 if skips_intercept else 0, len(names))
@@ -155,7 +156,7 @@ class Paths(Picture):
         )
         ends = chart.y(best[self.named]).tolist()
         labels = map(self._name, self.columns[self.named], ends, spread(ends, 14, chart.y.start, 12))
-        return chart.panel(say("Coefficients, heading for least squares"), self.marks_by_alpha(), *labels)
+        return self.framed(say("Coefficients, heading for least squares"), self.marks_by_alpha(), *labels)
 
     def _comparable(self, thetas: np.ndarray) -> np.ndarray:
         """Coefficients in different units share one axis once each is multiplied by its feature's spread."""

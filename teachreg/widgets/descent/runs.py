@@ -11,6 +11,7 @@ from ...models.descent import Descent
 from ...scene.chart import Chart
 from ...scene.layout import Offer
 from ...scene.markup import Markup, by, el, stride
+from ...scene.panels import Panel, panel
 from ...scene.quiz import Question
 
 FAR = 300  # in widths of a chart: anything further off is drawn at this distance
@@ -73,8 +74,11 @@ class Picture:
             self.first.path.theta[0],
         )
 
-    def panel(self) -> Markup:
+    def panel(self) -> Panel:
         raise NotImplementedError
+
+    def framed(self, name: Markup, *marks: Markup) -> Panel:
+        return panel(name, self.chart.picture(*marks))
 
     def marks(self, run: Run) -> Markup:
         raise NotImplementedError

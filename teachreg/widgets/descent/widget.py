@@ -15,7 +15,7 @@ from ...player.widget import View
 from ...scene.controls import slider, switch
 from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by, el
-from ...scene.panels import panel
+from ...scene.panels import panel, panel_by, place
 from ..quiz import QuizWidget
 from ..words import note
 from .contours import Contours
@@ -80,11 +80,11 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
         pictures: list[type[Picture]] = [Predictions, Paths, CostCurve]
         if result.surface.is_line:
             pictures = [DataLine, Contours, CostCurve]
-        panels = [by("scaled", (picture(row, offer, asked).panel() for row in runs)) for picture in pictures]
-        panels += [
-            panel(say("The next step: θ ← θ − α × ∂J/∂θ"), 500, each_run(lambda run: rule(run.right, asked))),
-            panel(say("The cost surface"), 400, by("scaled", (about_surface(row[0].right) for row in runs))),
-        ]
+        fit, shape, cost = (
+            panel_by("scaled", [picture(row, offer, asked).panel() for row in runs]) for picture in pictures
+        )
+        update = panel(say("Next step"), each_run(lambda run: rule(run.right, asked)))
+        about = panel(say("The cost surface"), by("scaled", (about_surface(row[0].right) for row in runs)))
         last = each_run(lambda run: run.last_step)
         if asked:  # "step 0 of 1" would tell that the first step lands on the minimum
             last = by(asked[-1].axis, [result.steps, last])
@@ -93,7 +93,7 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
             note=note(result.design, pictures[0].DRAWN),
             last=last,
             narration=el("span", step_label(), each_run(narration)),
-            panels=panels,
+            places=[place(1, fit), place(1, shape, about), place(1, cost, update)],
             tools=[
                 _slider(stops, result.surface) if sliding else None,
                 switch(say("Standardise the features"), "scaled") if switching else None,
