@@ -1,6 +1,5 @@
 """What an editor and a type checker know of teachreg is true, and is enough to catch a slip."""
 
-import ast
 import inspect
 import re
 import subprocess
@@ -65,13 +64,17 @@ def test_mypy_rejects_a_slip(complaints, line):
     assert complaints[line] == [WRONG[line]]
 
 
-def test_type_checkers_see_the_names_that_exist_at_run_time():
-    module = ast.parse((PACKAGE / "__init__.py").read_text("utf-8"))
-    [block] = [node for node in module.body if isinstance(node, ast.If)]
-    assert ast.unparse(block.test) == "TYPE_CHECKING"
-    declared = {}
-    exec(compile(ast.Module(block.body, []), "", "exec"), {"__package__": "teachreg"}, declared)
-    assert declared == {name: getattr(tr, name) for name in dir(tr)}
+def test_the_stub_has_the_names_and_signatures_that_exist_at_run_time():
+    stub, again = {}, "run python scripts/make_stub.py"
+    exec((PACKAGE / "__init__.pyi").read_text("utf-8"), stub)
+
+    def spelt(call):
+        return [(p.name, p.kind, p.default) for p in inspect.signature(call).parameters.values()]
+
+    for name in dir(tr):
+        if stub[name] is not getattr(tr, name):
+            assert spelt(stub[name]) == spelt(getattr(tr, name)), again
+            assert inspect.getdoc(stub[name]).split() == inspect.getdoc(getattr(tr, name)).split(), again
 
 
 def completed_in_a_file(typed):
@@ -89,12 +92,7 @@ def test_every_public_name_is_completed(complete):
     assert set(dir(tr)) <= complete("tr.")
 
 
-NO_PARAMSPEC = pytest.mark.xfail(strict=True, reason="in a file that has not run, jedi follows no ParamSpec")
-
-
-@pytest.mark.parametrize(
-    "complete", [pytest.param(completed_in_a_file, marks=NO_PARAMSPEC), completed_in_a_notebook]
-)
+@pytest.mark.parametrize("complete", [completed_in_a_file, completed_in_a_notebook])
 @pytest.mark.parametrize(
     "typed, option",
     [
