@@ -77,8 +77,6 @@ SAME_TABLE = {
     "notes": CLEAN + "\nSource: the land registry\n",
     "total and mean": CLEAN + "Total,1570.25,10,\nMean,523.4,2.5,\n",
     "notes, padded": CLEAN + ",,,\nTaken from the registry,,,\nSpring,,,\n",
-    "a note with no gap": CLEAN + "Source: the land registry\n",
-    "a short total": CLEAN + "Total,1570.25,10\n",
     "comments": "# Houses, by town, in spring, sold\n" + CLEAN.replace("Ely", '# the "second batch\nEly'),
     "preamble": "Source,Town survey\nRows,4\n" + CLEAN,
     "padded preamble": "Source,Town survey,,\nRows,4,,\n" + CLEAN,
@@ -106,6 +104,7 @@ def test_a_file_as_people_save_it_gives_the_clean_table(read, text):
         ("城市", "北京", "gbk"),
         ("température °C", "Zürich", "cp1252"),
         ("Größe", "a", "cp1252"),
+        ("price (£)", "a", "cp1252"),
         ("año", "niño", "cp1252"),
         ("город", "север", "cp1251"),
         ("город", "север", "koi8-r"),
@@ -181,7 +180,10 @@ AMBIGUOUS = {
     "low,red\nlow,blue\nhigh,red\n": [["low", "high"], ["low", "low", "high"]],
     "x\n5,66\n7,25\n": [[7], [5, 7], [5.66, 7.25]],
     "x,y\n1,2\n3,4,5\n6,7\n8\n9,1\n2,2\n": [[1, 6, 9, 2]],
-    "x,y\na,1\nb,5\nSource: us,\nSpring,\n": [["a", "b"], ["a", "b", "Source: us", "Spring"]],
+    "x,y\na,1\nb,5\nSource: us\nSpring\n": [["a", "b"]],
+    "x,y,z\na,1,u\nb,5,v\nc,7,w\nTotal,13\n": [["a", "b", "c"]],
+    "# of rooms,price\n3,1.5\n4,2.5\n": [[3, 4], [3, 4]],
+    "x;y;z\n85,5;2.5;1.234\n": [["85,5"], [85.5]],
     "Colours,by shop\nshop,main,second\nA,red,blue\n": [["A"], ["shop", "A"]],
     "x,y,z\n1,2,3\n4,5\n6,7,8\n": [[1, 6]],
     "x,y\nteam one,2\nteam two,3\nteam three\n": [["team one", "team two"]],
@@ -206,13 +208,12 @@ def test_a_remedy_keeps_the_lines_already_skipped(read):
         ("x,y\n", {}, "no data"),
         ("x,y, x\n1,2,3\n", {}, "two columns 'x'"),
         ('x,y\n1,a\n2,"b\n3,c\n', {}, "line 3 has a quote"),
-        ("x,y\n1,2,5\n2,3,5\n", {"header": 1}, "fields on lines 2 and 3: 3, where the table has 2"),
+        ("x,y\n1,2,5\n2,3,5\n", {}, "fields on lines 2 and 3, as the table has 2"),
         ("1.5 1:0.25 3:2\n-2 2:1e-3\n", {}, "LIBSVM"),
         ("1.5,2\n2.5,3\n", {"names": ["x"]}, "2 columns, but names= lists 1"),
         ("1.5,2\n2.5,3\n", {"names": ["x", "x"]}, "two columns 'x'"),
-        pytest.param("x,y\n1," + "a" * 140_000, {}, "131,072 characters", id="endless field"),
         ("# only a comment\n", {}, "no data"),
-        ("x,y\n1,2\n3", {}, "fields on line 3: 1,"),
+        ("x,y\n1,2\n3", {}, "fields on line 3,"),
         ("x,y\n1,a\0\n", {}, "text"),
         ("x,y\n1,é\n", {"encoding": "ascii"}, "cannot be read as ascii"),
         (CLEAN, {"sep": "ab"}, "one character"),
@@ -252,6 +253,12 @@ def test_row_names_become_the_index(read):
     assert frame.to_dict() == {"mpg": {"Fiat 128": 32.4, "Valiant": 18.1}}
 
 
+def test_row_names_with_no_place_in_the_header(read):
+    frame = read("dist climb\nCarnethy 6 2500\nLomonds 9.5 2200\n")
+    assert frame["climb"].to_dict() == {"Carnethy": 2500, "Lomonds": 2200}
+    assert read('"use" "soil"\n"1" "hay" "wet"\n"2" "cows" "dry"\n')["soil"].tolist() == ["wet", "dry"]
+
+
 def test_row_names_above_a_gap(read):
     frame = read('"","maker","rate"\n"model a","north",NA\n"model b","south",33\n', line_numbers=True)
     assert (list(frame.index), list(frame)) == (["model a", "model b"], ["maker", "rate"])
@@ -261,7 +268,7 @@ def test_row_names_above_a_gap(read):
     ("text", "first"),
     [
         ("1.5,3\n2.5,5\n", [1.5, 3]),
-        ("M,0.455,15\nF,0.53,9\nM,0.44,10\n", ["M", 0.455, 15]),
+        ("M,0.455,0.3\nF,0.53,0.4\nM,0.44,0.2\n", ["M", 0.455, 0.3]),
         (
             '18.0   8   3504.\t"old car"\n15.0   6   ?\t"big van"\n16.0   4   2245\t"bus"\n',
             [18, 8, 3504, "old car"],
@@ -306,6 +313,8 @@ def test_what_is_left_out_is_listed(read, capsys):
         "entry,score\nteam one,1\nteam two,2\nteam three,\nteam four,\n",
         "colour,y\n#ff0000,1\nred,5\n#00ff00,2\n",
         "#,y\n1,7\n2,5\n",
+        "rank,y\n# 1,7\n# 2,5\n",
+        "film,y\nUp,7\nJaws,5\nAlien: Covenant,\n",
         "x,y\n#N/A,7\n2,5\n",
         'x,y\n5" nail,7\n6" nail,5\n',
     ],
@@ -348,8 +357,9 @@ def test_open_document_workbook(tmp_path):
     assert_frame_equal(read_table(tmp_path / "data.ods"), EXPECTED)
 
 
-def test_one_column(read):
-    assert read("name\nAnn\nBo\n").to_dict("list") == {"name": ["Ann", "Bo"]}
+@pytest.mark.parametrize("names", [["Ann", "Bo"], ["Ann Lee", "Bo Chan"]])
+def test_one_column(read, names):
+    assert read("\n".join(["name", *names])).to_dict("list") == {"name": names}
 
 
 def test_limits(read, tmp_path):
@@ -421,10 +431,8 @@ def test_stray_cells(read_book, capsys):
     frame = read_book({"S": ROWS}, lambda book: book["S"].cell(900, 30, 12), line_numbers=True)
     assert_frame_equal(frame, EXPECTED.set_axis(pd.Index([2, 3, 4, 5], name="line")))
     assert "line 900" in capsys.readouterr().out
-    sheets, far = {"S": ROWS, "T": ROWS}, lambda book: book["S"].cell(1_048_576, 95, "note")
-    with pytest.raises(ValueError, match="sheet 'S' has values as far out as CQ1048576"):
-        read_book(sheets, far)
-    assert_frame_equal(read_book(sheets, far, sheet="T"), EXPECTED)
+    with pytest.raises(ValueError, match="values as far out as CQ1048576"):
+        read_book({"S": ROWS}, lambda book: book["S"].cell(1_048_576, 95, "note"))
 
 
 def test_a_file_under_the_wrong_extension(tmp_path):

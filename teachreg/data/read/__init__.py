@@ -1,22 +1,25 @@
 """Tables as people save them. No value is dropped, added or rescaled on a guess.
 
-`text_file` or `workbook` gives rows, `layout` finds the table, `values` types it, `totals` checks its sums.
+`sources` gives rows, `layout` finds the table, `columns` and `values` type it, and `totals` checks its sums.
 """
 
 import os
 import sys
-from collections.abc import Collection, Sequence, Set
+from collections import Counter
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from . import layout, values
-from .limits import MAX_MB, check_limit
-from .text_file import TextFile
+from ...errors import InputError, InputTypeError, NoFileError
+from ...language.messages import say
+from . import layout, sources, words
+from .columns import read_columns
 from .totals import find_totals
-from .workbook import SUFFIXES, Workbook
+from .values import Options
+
+ROW_NAMES = ""  # the name of a first column that has none
 
 
 def read_table(
@@ -49,113 +52,83 @@ def read_table(
     line_numbers  whether to label each row by its line in the file, unless the file has row names
     """
     if not isinstance(path, str | os.PathLike):
-        raise TypeError(f'read_table takes a file name, such as "data.csv", not a {type(path).__name__}.')
+        raise InputTypeError(say(words.NOT_A_PATH, kind=type(path).__name__))
     if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    if not (isinstance(skip, Collection) and all(isinstance(n, int) for n in skip)):
-        raise TypeError(f"skip must be a list of line numbers, such as [2, 3], not {skip!r}.")
+        raise InputError(say(words.BAD_DECIMAL, value=decimal))
     if sep is not None and len(sep) != 1:
-        raise ValueError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
+        raise InputError(say(words.BAD_SEP, value=sep))
+    if not (isinstance(skip, Collection) and all(isinstance(n, int) for n in skip)):
+        raise InputTypeError(say(words.BAD_SKIP, value=skip))
     if not (header is None or (isinstance(header, int | np.integer) and header >= 0)):
-        raise TypeError(f"header must be a line number, such as 3, or False, not {header!r}.")
+        raise InputTypeError(say(words.BAD_HEADER, value=header))
     if names is not None and (isinstance(names, str) or not all(isinstance(n, str) and n for n in names)):
-        raise TypeError(f'names must be a list of column names, such as ["x", "y"], not {names!r}.')
-    if isinstance(missing, str | int | float):
-        missing = [missing]
+        raise InputTypeError(say(words.BAD_NAMES, value=names))
     file = Path(path).expanduser()
     if not file.is_file():
-        raise FileNotFoundError(
-            f"There is no file {os.fspath(path)!r}. "
-            f"Check its name, and put it in {Path.cwd()} or give its full path."
-        )
+        raise NoFileError(say(words.NO_FILE, path=os.fspath(path), folder=Path.cwd()))
+    missing = [missing] if isinstance(missing, str | int | float) else missing
     marks = None if missing is None else {str(mark) for mark in missing}
-    header = False if header is False else header or None
+    header = None if header == 0 and header is not False else header  # pandas users write 0 for "the first"
+    options = Options(sep, header, names, set(skip), decimal, dayfirst, marks)
     try:
-        check_limit(file.stat().st_size / 1e6, MAX_MB, "MB")
-        if file.suffix.lower() in SUFFIXES:
-            source: layout.Source = Workbook(file, sheet, set(skip))
-        else:
-            source = TextFile(file, encoding, sep, header or 1, set(skip))
-        table = layout.find_table(
-            source, header, [] if names is None else list(names), set(skip), marks or set()
-        )
-        # A total may have too few fields, so the last rows are judged once totals are known.
-        misfits = layout.misfits(table)
-        if not set(misfits) <= set(table.rows[1:][-3:]):
-            layout.refuse_misfits(table, misfits)
-        columns = _columns(table, decimal, marks or set())
-        if not keep_totals and _leave_out_totals(table, columns):
-            columns.clear()
-            columns = _columns(table, decimal, marks or set())  # a label may have made numbers look like text
-        layout.refuse_misfits(table, np.intersect1d(misfits, table.rows))
-        notes = _notes(table, names is None and header is None, encoding is None)
-        source.rows.clear()
-        typed = {name: values.as_series(name, columns.pop(name), dayfirst, marks) for name in list(columns)}
-    except ValueError as error:
-        raise ValueError(f"{file.name}: {error}") from None
-    for note in notes:
-        shown = getattr(sys.stdout, "encoding", None) or "utf-8"  # Windows may lack a title's letters
-        print(f"{file.name}: {note}".encode(shown, "replace").decode(shown))
-    frame = pd.DataFrame(typed, copy=False)
-    if line_numbers:
-        frame.index = pd.Index(source.lines[table.rows].astype(np.int64), name="line")
-    return _use_row_names(frame)
+        source = sources.open_source(file, sheet, encoding, options)
+        options = options._replace(sep=source.sep)
+        table = layout.find_table(source, options)
+        frame = _frame(table, options, keep_totals)
+    except InputError as error:
+        raise InputError(say(words.ABOUT_FILE, file=file.name, sentence=error)) from None
+    for rows, reason in sorted((rows, reason) for reason, rows in table.left_out.items() if rows):
+        lines, text = words.lines([line for line, _ in rows]), layout.shown(layout.split(rows[0][1]))
+        _note(file, say(words.LEFT_OUT, lines=lines, reason=say(reason), text=text))
+    if not table.header and header is None and names is None:
+        _note(file, say(words.NUMBERED))
+    if encoding is None and not source.encoding.lower().startswith("utf"):
+        _note(file, say(words.ENCODED, encoding=source.encoding))
+    return _use_row_names(frame.rename_axis("line") if line_numbers else frame.reset_index(drop=True))
 
 
-def _columns(table: layout.Table, decimal: str | None, missing: Set[str]) -> dict[str, values.Column]:
-    source, rows, width = table.source, table.rows, len(table.names)
-    every = 1 + max(len(rows) // 300, len(rows) * width // 100_000)
-    sample: list[Any] = source.columns(rows[::every], width)
-    notation = values.Notation(sample, source.sep, decimal)
-    found = source.columns(rows, width, notation.plain, notation.mark) if every > 1 else sample
-    columns: dict[str, values.Column] = {}
-    for j, given in enumerate(table.names):
-        name = given or (f"column_{j + 1}" if columns or not table.has_header else layout.ROW_NAMES)
-        name = f"{name}_unnamed" if name and not given and name in table.names else name
-        column = values.as_numbers(name, found.pop(0), notation, missing)
-        if given or isinstance(column, values.Text) or not np.isnan(column).all():
-            columns[name] = column
-    return columns
-
-
-def _leave_out_totals(table: layout.Table, columns: dict[str, values.Column]) -> bool:
-    """Whether there were any."""
-    found, is_sure = find_totals(
-        [c for name, c in columns.items() if name != layout.ROW_NAMES or isinstance(c, values.Text)]
-    )
-    rows, notes = table.rows[found], layout.possible_notes(table)
-    if len(notes):
-        rows = np.union1d(rows, notes)
-        raise ValueError(
-            f"the table may end in notes or totals, on {table.lines(rows)}. Pass {table.skipping(rows)} to "
-            "leave them out, or keep_totals=True if they are data."
-        )
+def _frame(table: layout.Table, options: Options, keep_totals: bool) -> pd.DataFrame:
+    """The typed table, indexed by line, without its totals and its empty margins."""
+    names = _names(table, options.names)
+    frame = read_columns(table, names, options, drop=())
+    places, is_sure = ([], True) if keep_totals else find_totals(frame)
+    lines = frame.index[places].tolist()
     if not is_sure:
-        raise ValueError(
-            f"the numbers on {table.lines(rows)} match a sum, mean or other summary of other rows. A total "
-            f"would count as one more observation. Pass {table.skipping(rows)} to leave totals out, or "
-            "keep_totals=True if the match is an accident."
-        )
-    table.leave_out(rows, "a sum or mean of other rows")
-    return bool(found)
+        raise InputError(say(words.TOTALS, lines=words.lines(lines), skip=options.skipping(lines)))
+    if places:  # read again, because a label or a mean may have changed a column's type
+        text = ", ".join(str(cell).removesuffix(".0") for cell in frame.iloc[places[0]].dropna())
+        table.left_out[words.TOTAL] = [(line, text) for line in lines]
+        del frame
+        frame = read_columns(table, names, options, drop=places)
+    for j, name in enumerate(names):
+        if j not in table.used and frame[name].isna().all():
+            del frame[name]
+    return frame
 
 
-def _notes(table: layout.Table, found_header: bool, found_encoding: bool) -> list[str]:
-    notes, source = [], table.source
-    for reason, rows in sorted(table.left_out.items(), key=lambda item: item[1][0]):
-        text = ", ".join(filter(None, source.cells(rows[0])))
-        text = text if len(text) <= 40 else text[:37] + "..."
-        notes.append(f"left out {table.lines(rows)} ({reason}): {text!r}")
-    if found_header and not table.has_header:
-        notes.append("the first row holds data, so the columns are numbered. Pass names=[...] to name them.")
-    if found_encoding and source.encoding and not source.encoding.upper().startswith("UTF"):
-        notes.append(f"read as {source.encoding} text. If names look garbled, pass the right encoding=.")
-    return notes
+def _names(table: layout.Table, given: Sequence[str] | None) -> list[str]:
+    names = [name or f"column_{j + 1}" for j, name in enumerate(table.header or [""] * table.width)]
+    used = table.used
+    if table.header and not table.header[used[0]]:
+        names[used[0]], used = ROW_NAMES, used[1:]
+    if given is not None:
+        if len(given) not in (len(used), table.width):
+            raise InputError(say(words.NAME_COUNT, columns=len(used), names=len(given)))
+        renamed = dict(zip(used if len(given) == len(used) else range(table.width), given, strict=True))
+        names = [renamed.get(j, name) for j, name in enumerate(names)]
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        raise InputError(say(words.SAME_NAME, name=repeated[0]))
+    return names
+
+
+def _note(file: Path, sentence: str) -> None:
+    shown = getattr(sys.stdout, "encoding", None) or "utf-8"  # Windows may lack a title's letters
+    print(say(words.ABOUT_FILE, file=file.name, sentence=sentence).encode(shown, "replace").decode(shown))
 
 
 def _use_row_names(frame: pd.DataFrame) -> pd.DataFrame:
     """pandas and R save row labels in a first column with no name. They are not a feature."""
-    for name in (layout.ROW_NAMES, "Unnamed: 0"):
+    for name in (ROW_NAMES, "Unnamed: 0"):
         if name in frame:
             labels = frame.pop(name).to_numpy()
             if not any(np.array_equal(labels, np.arange(len(frame)) + first) for first in (0, 1)):

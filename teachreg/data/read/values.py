@@ -1,13 +1,17 @@
-"""Turn a column of text into numbers, dates, booleans or categories."""
+"""Turn the different cells of a column into numbers, dates, booleans or categories."""
 
-import io
 import re
-from collections.abc import Set
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ...errors import InputError
+from ...language.messages import say, sentences
+from . import words
+
+TYPED = "\f"  # stands before a workbook's true number, which is never in doubt; pandas takes it for a blank
 # "None" is not here: it is an ordinary answer, and among numbers it may mean 0.
 _WORDS = {"NA", "N/A", "n/a", "n.a.", "N.A.", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N"}
 _EXCEL_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#NULL!", "#REF!", "#NAME?"}
@@ -16,40 +20,27 @@ NO_NUMBER = MISSING | {"na", "Na", "NAN", "Null", "missing", "Missing"}  # among
 _ASCII = str.maketrans("０１２３４５６７８９．，％－￥−\u00a0\u202f\u2009", "0123456789.,%-¥-   ")
 _THOUSANDS = {".": ", '’", ",": ". '’"}  # the marks that may group digits, for each decimal mark
 _CURRENCY = "$€£¥₹"
-
-
-class Text(NamedTuple):
-    """A column that pandas did not read as numbers."""
-
-    levels: str  # its different cells, one a line: millions of separate strings would not fit in memory
-    codes: np.ndarray  # for each row, the line of `levels` that it holds
-    typed: np.ndarray | None = None  # in a workbook, the cells that are true numbers; NaN elsewhere
-
-    def cells(self) -> list[str]:
-        cells = self.levels.split("\n")
-        for i in [] if self.typed is None else np.flatnonzero(~np.isnan(self.typed)):
-            cells[i] = str(self.typed[i]).removesuffix(".0")  # type: ignore[index]
-        return cells
-
-
-Column = np.ndarray | Text
-
-
-def _column_of(cell: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:(?:{cell})?(?:\n|\Z))*+", re.ASCII)
-
-
-def _number(decimal: str) -> str:
-    point = re.escape(decimal)
-    groups = "|".join(rf"(?:[{mark}]\d{{3}})+" for mark in _THOUSANDS[decimal])
-    plain = rf"(?:\d++(?:{point}\d*+)?|{point}\d++)(?:[eE][+-]?\d+)?"
-    return rf"[+-]?(?:{plain}|[1-9]\d{{0,2}}(?:{groups})(?:{point}\d+)?|[iI]nf)"
-
-
-_NUMBERS = {decimal: _column_of(_number(decimal)) for decimal in _THOUSANDS}
-_WHOLE = _column_of(r"\d++")
-_CODE = re.compile(r"^(?:0\d\d|\d{16})", re.MULTILINE)  # 007, or more digits than a float keeps
 _DAY_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})\b")
+_NAMED_MONTH = r"(\d\d?[- ][A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?),?[- ]\d{4}\b"
+
+
+class Options(NamedTuple):
+    """What is known of the file; None where it is left to the reader."""
+
+    sep: str | None
+    header: int | None
+    names: Sequence[str] | None
+    skip: Set[int]
+    decimal: str | None
+    dayfirst: bool | None
+    missing: Set[str] | None
+
+    @property
+    def no_number(self) -> Set[str]:
+        return NO_NUMBER.union(self.missing or ())
+
+    def skipping(self, lines: Iterable[int]) -> list[int]:
+        return sorted({*self.skip, *lines})
 
 
 def is_value(cell: str) -> bool:
@@ -57,164 +48,118 @@ def is_value(cell: str) -> bool:
     return bool(re.fullmatch(rf"[-+−({_CURRENCY} .,]*\d[-+\d\s.,'’:/eET%){_CURRENCY}]*", cell))
 
 
-def _bare(column: Text, missing: Set[str] = frozenset()) -> tuple[str, bool]:
-    """A column without its missing marks and its one currency or percent sign, and whether that was %."""
-    text = f"\n{column.levels}\n"
-    for mark in NO_NUMBER | missing:
-        if mark and mark[-1] in text and (cell := f"\n{mark}\n") in text:
-            text = text.replace(cell, "\n\n").replace(cell, "\n\n")  # twice, as neighbours share a line end
-    text = text[1:-1] if text.isascii() else text[1:-1].translate(_ASCII)
-    has_typed = column.typed is not None and not np.isnan(column.typed).all()
-    if "(" in text and (has_typed or re.search(r"(?m)^[^(\n]", text)):
+def _bare(cells: list[str], options: Options) -> tuple[str, bool]:
+    """The cells, one a line, without the currency or percent sign that all have; and whether that is %."""
+    marks = options.no_number
+    text = "\n".join("" if cell[:1] == TYPED or cell.strip() in marks else cell.strip() for cell in cells)
+    text = text if text.isascii() else text.translate(_ASCII)
+    if "(" in text and not all(cell[:1] == "(" or cell in marks for cell in cells):
         text = re.sub(r"(?m)^\((.+)\)$", r"-\1", text)  # an accountant's negative
     for sign in _CURRENCY + "%":
-        if sign in text and _column_of(rf"[+-]?[{sign}][^{sign}\n]++|[^{sign}\n]++[{sign}]").fullmatch(text):
+        if sign in text and _all_are(rf"[+-]?[{sign}][^{sign}\n]+|[^{sign}\n]+[{sign}]", text):
             return text.replace(f"{sign} ", "").replace(f" {sign}", "").replace(sign, ""), sign == "%"
     return text, False
 
 
-def _fits(text: str) -> list[str]:
-    """The decimal marks with which every cell is a number."""
-    return [mark for mark, pattern in _NUMBERS.items() if pattern.fullmatch(text)]
+def _all_are(pattern: str, text: str) -> bool:
+    """Whether every line is empty or fits the pattern."""
+    return bool(re.fullmatch(rf"(?:(?:{pattern})?(?:\n|\Z))*+", text, re.ASCII))
 
 
-def _could_be_lists(text: str) -> bool:
-    """Whether every comma stands in a rising pair such as 1,2, which may be two answers to one question."""
-    pairs = (re.fullmatch(r"([1-9]\d?),([1-9]\d?)", cell) for cell in text.split("\n") if "," in cell)
-    return all(pair and int(pair[1]) < int(pair[2]) for pair in pairs)
+def _fits(text: str, mark: str) -> bool:
+    """Whether every line is a number, if this mark starts a fraction."""
+    plain = rf"(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+    groups = "|".join(rf"(?:[{other}]\d{{3}})+" for other in _THOUSANDS[mark])
+    return _all_are(rf"[+-]?(?:{plain}|[1-9]\d{{0,2}}(?:{groups})(?:[{mark}]\d+)?|[iI]nf)", text)
 
 
-class Notation:
-    """How a file writes its numbers, as far as a sample of its columns shows."""
-
-    def __init__(self, sample: list[Text], sep: str | None, decimal: str | None) -> None:
-        self.sep, self.decimal = sep, decimal
-        texts = [_bare(column)[0] for column in sample]
-        numeric = [(text, fits) for text in texts if (fits := _fits(text))]
-        self.has_points = any("." in text and "." in fits for text, fits in numeric)
-        # The marks that surely start a fraction somewhere, as in 2.5 or 85,5
-        self.shown = {
-            fits[0]
-            for text, fits in numeric
-            if len(fits) == 1 and fits[0] in text and (fits == ["."] or not _could_be_lists(text))
-        }
-        # Failing that, 1,234,567 leaves the point for fractions, and 1,5 between semicolons is hardly a list.
-        self.likely = self.shown or {
-            fits[0] for text, fits in numeric if len(fits) == 1 and (fits[0] not in text or sep == ";")
-        }
-        # The mark with which pandas may read the `plain` columns, because nothing could speak against it
-        if decimal or "." in self.shown or (sep != ";" and self.likely != {","}):
-            self.mark = decimal or "."
-        else:
-            self.mark = (
-                "," if self.shown and (sep == ";" or not self.has_points) else "\x01"
-            )  # the latter reads only whole numbers
-        plain = _column_of(rf"[-+]?\d*+({re.escape(self.mark)}\d*+)?([eE][-+]?\d+)?|NA|NaN|\?")
-        self.plain = {j for j, column in enumerate(sample) if plain.fullmatch(column.levels)}
-        if self.mark == sep:
-            self.mark, self.plain = "\x01", set()
-
-    def mark_of(self, name: str, text: str) -> str | None:
-        """The decimal mark of one column, or None if it is not surely a column of numbers."""
-        fits, example = _fits(text), re.search(r"(?m)^.*[.,].*$", text)
-        if not fits or not example:
-            return fits[0] if fits else None
-        if self.decimal:  # 2.5 means the same in a file of decimal commas
-            return self.decimal if self.decimal in fits else "." if "," not in text and "." in fits else None
-        if len(fits) == 1:
-            is_list = fits == [","] and "," in text and _could_be_lists(text) and "," not in self.shown
-            is_broken = fits[0] not in text and self.shown and fits[0] not in self.shown  # 13.661.024
-            return None if (is_list and self.has_points) or is_broken else fits[0]
-        # What is left is like 1,234 or 1.234. Only between semicolons can a point be for thousands unasked.
-        if "," in text and len(self.likely) == 1:
-            return min(self.likely)
-        if "," not in text and ("." in self.likely or (self.sep != ";" and not self.likely)):
-            return "."
-        if self.sep == ";" and self.shown == {","}:
-            return ","
-        raise ValueError(
-            f"column {name!r} has {example[0]!r}, which could be a fraction or thousands. "
-            'Say which mark starts a fraction: decimal="." or decimal=",".'
-        )
+def decimal_mark(sample: pd.DataFrame, options: Options) -> str | None:
+    """The file's decimal mark, as shown by the columns that can be read in only one way."""
+    shown, implied = {}, set()  # by a fraction, such as 2.5; or less surely, as by 1,234,567
+    for name, column in sample.items():
+        text, _ = _bare(column.tolist(), options)
+        text = re.sub(r"(?m)^[1-9],[1-9]\d?$", "", text)  # 1,2 may be a list of answers, so it shows nothing
+        fits = [mark for mark in ".," if _fits(text, mark)]
+        if len(fits) == 1 and (example := re.search(rf"(?m)^.*[{fits[0]}].*", text)):
+            shown[fits[0]] = (name, example[0])
+        elif len(fits) == 1 or (fits and "." in text and options.sep != ";"):
+            implied.add(fits[0])
+    if len(shown) == 2:
+        (first, point), (second, comma) = shown["."], shown[","]
+        both = say(words.TWO_MARKS, first=first, point=point, second=second, comma=comma)
+        raise InputError(sentences(both, say(words.WHICH_MARK)))
+    return max(shown or implied, default=None)  # of two that are only implied, the point
 
 
-def as_numbers(name: str, column: Column, notation: Notation, missing: Set[str]) -> Column:
-    """The column as numbers, or as it is if any cell is neither a number nor missing."""
-    if isinstance(column, Text):
-        text, is_percent = _bare(column, missing)
-        if (_WHOLE.fullmatch(text) and _CODE.search(text)) or not (mark := notation.mark_of(name, text)):
-            return column
-        text = text.translate(str.maketrans(mark, ".", _THOUSANDS[mark]))
-        lines = io.BytesIO(text.encode() + b"\n")
-        values = np.fromiter((float(line.strip() or "nan") for line in lines), float)[column.codes]
-        values /= 100 if is_percent else 1
-        values = values if column.typed is None else np.where(np.isnan(column.typed), values, column.typed)
-        is_whole = "." not in text and np.all(np.abs(values) < 2**53) and np.all(values % 1 == 0)
-        column = values.astype(np.int64) if is_whole and not is_percent else values
-    # -999 must also catch -999.0.
-    codes = [float(mark) for mark in missing if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
-    return np.where(hit, np.nan, column) if codes and (hit := np.isin(column, codes)).any() else column
+def _numbers(name: str, cells: list[str], mark: str | None, options: Options) -> pd.Series | None:
+    """The column as numbers, or None if any cell is neither a number nor missing."""
+    text, is_percent = _bare(cells, options)
+    if _all_are(r"\d+", text) and re.search(r"(?m)^(0\d\d|\d{16})", text):
+        return None  # 007, or more digits than a float keeps
+    fits = [each for each in ".," if _fits(text, each)]
+    if len(fits) == 2 and (example := re.search(r"(?m)^.*[.,].*", text)):  # such as 1,234 or 1.234
+        # Points are thousands only between semicolons, or on request.
+        is_point = "," not in text and options.sep != ";" and not options.decimal
+        if (is_point and mark == ",") or (not is_point and mark is None):
+            question = say(words.THOUSANDS, name=name, cell=example[0])
+            raise InputError(sentences(question, say(words.WHICH_MARK)))
+    if mark is None or (fits == ["."] and "," not in text):  # 2.5 means the same beside decimal commas
+        mark = fits[0] if fits else "."
+    if mark not in fits:
+        return None
+    plain = text.translate(str.maketrans(mark, ".", _THOUSANDS[mark])).split("\n")
+    written = pd.Series([float(cell or "nan") for cell in plain]) / (100 if is_percent else 1)
+    numbers = written.fillna(pd.Series([float(cell) if cell[:1] == TYPED else np.nan for cell in cells]))
+    is_whole = mark not in text and not is_percent and numbers.eq(numbers.round()).all()
+    return without_marks(
+        numbers.astype(np.int64) if is_whole and numbers.abs().max() < 2**53 else numbers, options
+    )
 
 
-def as_series(name: str, column: Column, dayfirst: bool | None, missing: Set[str] | None) -> pd.Series:
-    """Numbers as they are, and text as booleans, dates or labels."""
-    if not isinstance(column, Text):
-        return pd.Series(column, copy=False)
-    cells = pd.Series(column.cells(), dtype=object)
+def without_marks(numbers: pd.Series, options: Options) -> pd.Series:
+    """missing=[-999] must also catch -999.0."""
+    codes = [float(mark) for mark in options.missing or () if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+    return numbers.mask(numbers.isin(codes)) if codes else numbers
+
+
+def parse(name: str, written: list[str], mark: str | None, options: Options) -> pd.Series:
+    if (numbers := _numbers(name, written, mark, options)) is not None:
+        return numbers
+    cells, missing = pd.Series([cell.strip() for cell in written], dtype=object), options.missing
     present = cells[~cells.isin(MISSING | (missing or set()))]
     levels = set(present)
     if all(level.lower() in ("true", "false") for level in levels):
         flags = present.str.lower() == "true"
-        typed = flags if len(flags) == len(cells) else flags.astype("boolean").reindex(cells.index)
-    elif (dates := _dates(name, present, dayfirst)) is not None:
-        typed = dates.reindex(cells.index)
-    else:
-        if missing is None:
-            _check_na(name, cells, levels)
-            missing = MISSING - {"-"} if "+" in levels else MISSING
-        typed = pd.Series(cells.mask(cells.isin({"", *missing})).tolist())
-    return pd.Series(typed.array.take(column.codes), copy=False)
-
-
-def _check_na(name: str, cells: pd.Series, levels: set[str]) -> None:
-    is_codes = all(re.fullmatch("[A-Z]{2}", level) for level in levels) or levels & {"EU", "EMEA", "APAC"}
-    if is_codes and (cells == "NA").any():
-        raise ValueError(
-            f"column {name!r} has 'NA' among codes such as {min(levels)!r}. Pass missing=[] if it is a "
-            'code too (Namibia, North America), or missing=["NA"] if it marks a missing value.'
-        )
+        return flags if len(flags) == len(cells) else flags.astype("boolean").reindex(cells.index)
+    if (dates := _dates(name, present, options.dayfirst)) is not None:
+        return dates.reindex(cells.index)
+    if missing is None:
+        is_codes = all(re.fullmatch("[A-Z]{2}", level) for level in levels) or levels & {"EU", "EMEA", "APAC"}
+        if is_codes and (cells == "NA").any():
+            raise InputError(say(words.NA_OR_CODE, name=name, code=min(levels)))
+        missing = MISSING - {"-"} if "+" in levels else MISSING
+    return pd.Series(cells.mask(cells.isin({"", *missing})).tolist())
 
 
 def _dates(name: str, cells: pd.Series, dayfirst: bool | None) -> pd.Series | None:
     """The column as dates, if every cell is one with a day, a month and a four-digit year."""
-    first = cells.iloc[0]
-    if re.match(r"\d{4}[-/.年]\d\d?[-/.月]\d", first):
+    if re.match(rf"\d{{4}}[-/.年]\d\d?[-/.月]\d|{_NAMED_MONTH}", cells.iloc[0]):
         return _to_dates(cells.str.replace(r"^(\d{4})[/.年](\d\d?)[/.月](\d\d?)日?", r"\1-\2-\3", regex=True))
-    if re.match(r"(\d\d?[- ][A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?),?[- ]\d{4}\b", first):
-        return _to_dates(cells)
-    if not (match := _DAY_MONTH.match(first)) or not cells.str.match(_DAY_MONTH.pattern).all():
+    if not (match := _DAY_MONTH.match(cells.iloc[0])) or not cells.str.match(_DAY_MONTH.pattern).all():
         return None
-    orders = {True: r"\4-\3-\1", False: r"\4-\1-\3"}
     if dayfirst is None and match[2] == ".":
         dayfirst = True  # no country writes month.day.year
-    readings = [
-        dates
-        for order in (orders.values() if dayfirst is None else [orders[dayfirst]])
-        if (dates := _to_dates(cells.str.replace(_DAY_MONTH, order, regex=True))) is not None
-    ]
+    orders = {True: [r"\4-\3-\1"], False: [r"\4-\1-\3"], None: [r"\4-\3-\1", r"\4-\1-\3"]}[dayfirst]
+    tries = [_to_dates(cells.str.replace(_DAY_MONTH, order, regex=True)) for order in orders]
+    readings = [dates for dates in tries if dates is not None]
     if len(readings) == 2 and not readings[0].equals(readings[1]):
-        example = cells[readings[0] != readings[1]].iloc[0]
-        raise ValueError(
-            f"column {name!r} has dates such as {example!r}, in which the day or the month could come first. "
-            "Pass dayfirst=True or dayfirst=False."
-        )
+        raise InputError(say(words.DAY_OR_MONTH, name=name, cell=cells[readings[0] != readings[1]].iloc[0]))
     return readings[0] if readings else None
 
 
 def _to_dates(cells: pd.Series) -> pd.Series | None:
     # Asked for mixed formats, pandas would fill in a missing day, or swap a 13th month for the day.
-    iso = cells.str.match(r"\d{4}-(0?[1-9]|1[0-2])-\d")
-    if not (iso | cells.str.match(r"(\d\d?[- ][A-Za-z]+|[A-Za-z]+ \d\d?),?[- ]\d{4}")).all():
+    if not cells.str.match(rf"\d{{4}}-(0?[1-9]|1[0-2])-\d|{_NAMED_MONTH}").all():
         return None
     try:
         return pd.to_datetime(cells, format="mixed", utc=True).dt.tz_localize(None)
