@@ -1,7 +1,7 @@
 """All that teachreg knows of IPython, ipywidgets and the front ends that show them.
 
 Hosts differ, and some of what is used here is private to their libraries. Whatever is missing costs a nicety,
-never the import or the picture.
+never the import or the picture. What must be done in the browser is in static/hosts.js.
 """
 
 import os
@@ -26,7 +26,9 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's forms by their MIM
 
 # How JupyterLab, VS Code, and Colab or a saved page each mark a dark theme.
 DARK = ':is([data-jp-theme-light="false"], .vscode-dark, [theme="dark"])'
-THEME = "[data-jp-theme-light] .tr-root { --tr-paper: var(--jp-layout-color0); }"
+# Take JupyterLab's paper. Hide its broken link: a widget steps with no kernel, and says when it needs one.
+THEME = """[data-jp-theme-light] .tr-root { --tr-paper: var(--jp-layout-color0); }
+.jupyter-widgets-disconnected:has(> .tr-root)::before { content: none; }"""
 
 _shown: dict[str, tuple[int, list[Any]]] = {}  # by cell: the number of its latest run, and that run's widgets
 
@@ -110,7 +112,18 @@ class Hosted(anywidget.AnyWidget):
     def _connect(self) -> None:
         """Open the channel to the browser."""
         anywidget.AnyWidget.__init__(self)
-        self.on_msg(lambda widget, message, buffers: widget._hear(message))
+        self.on_msg(lambda widget, message, buffers: widget._receive(message))
+
+    def _receive(self, message: dict[str, Any]) -> None:
+        if "still" in message:  # hosts.js keeps the picture in the output equal to the screen
+            self.send({"still": self._image()})
+        else:
+            self._hear(message)
+
+    def _image(self) -> str:
+        """SVG is ready at once. In an <img> it shows in untrusted notebooks too."""
+        address = "data:image/svg+xml;base64," + b64encode(self._picture().encode()).decode()
+        return f'<img src="{address}" alt="{escape(repr(self))}">'  # untranslated
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
         viewer, words = audience(), repr(self)
@@ -121,9 +134,7 @@ class Hosted(anywidget.AnyWidget):
         bundle["text/plain"] = words  # some versions of anywidget cut it short
         if viewer is Audience.PERSON:
             _tie_to_cell(self)
-            # SVG is ready at once. In an <img> it shows in untrusted notebooks too.
-            address = "data:image/svg+xml;base64," + b64encode(self._picture().encode()).decode()
-            bundle["text/html"] = f'<img src="{address}" alt="{escape(words)}">'  # untranslated
+            bundle["text/html"] = self._image()
             return bundle, metadata | {"teachreg": {}}  # the mark that classroom/saving.py looks for
         if viewer is Audience.CONVERTER:
             bundle.pop(VIEW, None)

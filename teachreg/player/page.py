@@ -21,7 +21,8 @@ def _static(*names: str) -> str:
     return "\n".join(files(__package__).joinpath("static", name).read_text("utf-8") for name in names)
 
 
-SCRIPT = _static("patch.js", "gestures.js", "player.js")  # they share one scope, so there is no build step
+# They share one scope, so there is no build step.
+SCRIPT = _static("patch.js", "gestures.js", "hosts.js", "player.js")
 STYLE = "\n".join(
     [
         f".tr-root {{ {palette.variables(dark=False)} }}",

@@ -184,6 +184,7 @@ async function render({ model, el }) {
   await load();
   el.append(root);
   listen(root, { act, axis: state.axis, move, ask, hold, release }, life.signal);
+  joinHost(model, el, life.signal).catch(console.warn);
   return () => {
     life.abort();
     sizes.disconnect();

@@ -1,0 +1,126 @@
+// All that the player knows of the front end around it: JupyterLab, and Notebook 7, which is made of the same parts.
+// Elsewhere none of this runs, which costs a nicety and never the widget.
+
+const VIEW = "application/vnd.jupyter.widget-view+json", STATE = "application/vnd.jupyter.widget-state+json";
+const TOGETHER = 100; // milliseconds; cells that were sent to the kernel this close were run by one command
+const PAUSE = 500; // milliseconds without a change, after which the still picture is drawn again
+
+/**
+ * Join the notebook that shows a view, if one does.
+ * @param {any} model @param {HTMLElement} el @param {AbortSignal} signal ends with the view
+ */
+async function joinHost(model, el, signal) {
+  const context = model.widget_manager?.context;
+  if (!context?.saveState) return;
+  hearGestures();
+  // anywidget lends us only some methods of the model. This one, which changes nothing, returns the model itself.
+  const whole = model.set({});
+  await new Promise((listed) => setTimeout(listed));
+  const view = (await Promise.all(Object.values(whole.views ?? {}))).find((view) => view.el === el);
+  await view?.displayed;
+  let cell = view?.luminoWidget;
+  while (cell && !cell.hasClass("jp-CodeCell")) cell = cell.parent;
+  if (!cell || signal.aborted) return;
+
+  keepState(whole, context, signal);
+  keepPicture(whole, cell, signal);
+  requestAnimationFrame(() => signal.aborted || (isWatched(cell) && reveal(cell)));
+}
+
+// Running a cell leaves its picture in view.
+
+/** Each widget has its own copy of this script, so the time of the user's last gesture is kept on the window. */
+const shared = /** @type {{teachregGesture?: number}} */ (globalThis);
+
+function hearGestures() {
+  if (shared.teachregGesture !== undefined) return;
+  shared.teachregGesture = 0;
+  for (const type of ["wheel", "touchmove", "pointerdown", "keydown"]) {
+    addEventListener(type, () => (shared.teachregGesture = Date.now()), { capture: true, passive: true });
+  }
+}
+
+/** When a cell was sent to the kernel, or NaN if it has not been run since the notebook was opened. @param {any} cell */
+const ranAt = (cell) => Date.parse(cell.outputArea?.future?.msg.header.date);
+
+/** Whether the user ran this cell, and no other with it or after it, and has done nothing since. @param {any} cell */
+function isWatched(cell) {
+  const notebook = cell.parent, ran = ranAt(cell), { activeCell, widgets: cells } = notebook;
+  if (!(ran >= (shared.teachregGesture ?? 0))) return false;
+  if (cells.some((/** @type {any} */ other) => other !== cell && ranAt(other) > ran - TOGETHER)) return false;
+
+  // Nobody hears the gestures that come before a page's first widget, so look for their traces too.
+  const frame = (notebook.outerNode ?? notebook.node).getBoundingClientRect();
+  const stayed = [0, 1].includes(notebook.activeCellIndex - cells.indexOf(cell));
+  const typing = notebook.mode === "edit" && activeCell.model.sharedModel.getSource() !== "";
+  const inSight = cell.node.getBoundingClientRect().top < frame.bottom && activeCell.node.getBoundingClientRect().bottom > frame.top;
+  return stayed && inSight && !typing;
+}
+
+/** Scroll as little as shows the whole of a cell's first widget, or else its top. @param {any} cell */
+function reveal(cell) {
+  const notebook = cell.parent, root = cell.node.querySelector(".tr-root");
+  const fits = root.offsetHeight <= (notebook.outerNode ?? notebook.node).clientHeight;
+  root.scrollIntoView({ block: fits ? "nearest" : "start" });
+}
+
+// A saved notebook holds what the student left.
+
+/** @param {any} model @param {string} event @param {(message: any) => void} handler @param {AbortSignal} signal */
+function hear(model, event, handler, signal) {
+  model.on(event, handler);
+  signal.addEventListener("abort", () => model.off(event, handler));
+}
+
+/**
+ * JupyterLab saves only the widgets of the running kernel. Add this one if it was read from the file, or has outlived its kernel.
+ * @param {any} model @param {any} context the notebook's document @param {AbortSignal} signal
+ */
+function keepState(model, context, signal) {
+  /** @param {unknown} _ @param {string} stage */
+  function add(_, stage) {
+    const saved = stage === "started" && !model.comm_live && context.model.getMetadata("widgets");
+    if (!saved?.[STATE]) return;
+    for (const part of [model, model.get("layout")]) saved[STATE].state[part.model_id] = stored(part);
+    context.model.setMetadata("widgets", saved);
+  }
+  context.saveState.connect(add); // the widget manager connected first, so it has written its part by then
+  signal.addEventListener("abort", () => context.saveState.disconnect(add));
+  // Only a changed notebook is saved automatically, or asks to be saved when it is closed.
+  hear(model, "change", () => (context.model.dirty = true), signal);
+}
+
+/** A model in ipywidgets' format for saved state. @param {any} model */
+function stored(model) {
+  const { _scene, ...state } = model.get_state(true);
+  const bytes = _scene && new Uint8Array(_scene.buffer, _scene.byteOffset, _scene.byteLength);
+  const data = bytes && btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return {
+    model_name: model.name,
+    model_module: model.module,
+    model_module_version: model.get("_model_module_version"),
+    state: JSON.parse(JSON.stringify(state)), // which turns the layout into a reference
+    ...(data && { buffers: [{ path: ["_scene"], encoding: "base64", data }] }),
+  };
+}
+
+/**
+ * Keep the still picture in the cell's output equal to the screen, for wherever the widget cannot be shown.
+ * @param {any} model @param {any} cell @param {AbortSignal} signal
+ */
+function keepPicture(model, cell, signal) {
+  let pause = 0;
+  function ask() {
+    clearTimeout(pause);
+    pause = setTimeout(() => signal.aborted || (model.comm_live && model.send({ still: true })), PAUSE);
+  }
+  /** Written straight into the document, since through the output area it would show the widget anew. @param {any} message */
+  function write({ still }) {
+    for (const output of (still && cell.model.sharedModel.youtputs) || []) {
+      const data = output.get?.("data");
+      if (data?.[VIEW]?.model_id === model.model_id && data["text/html"] !== still) output.set("data", { ...data, "text/html": still });
+    }
+  }
+  hear(model, "change", ask, signal);
+  hear(model, "msg:custom", write, signal);
+}
