@@ -1,4 +1,6 @@
-"""The normal equation's matrices as tables. Pointing at a number lights up the numbers that it came from."""
+"""The normal equation in three panels, each with a result beside the numbers that it comes from."""
+
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -6,100 +8,176 @@ from ...language.messages import n_rows, say
 from ...language.numbers import num
 from ...language.width import shortened
 from ...models.normal import FLOAT_DIGITS, NormalSolution
-from ...scene.lettering import label
 from ...scene.markup import Markup, by, during, el
-from ...scene.panels import heads, panel, table
+from ...scene.panels import Panel, panel
+from .matrices import Entry, Matrix, Sheet, side_by_side
 from .shown import Shown
 
-ROWS = 4  # of the data
+ROWS = 4  # of the data, and the terms of a sum that are written out
+DATA_DIGITS = 6
 XTX, XTY, INVERSE, THETA, DESCENT = range(1, 6)  # the step at which each appears
 
 
-def data(shown: Shown, width: int) -> Markup:
-    design, columns = shown.result.design, shown.columns
-    X, y = design.matrix(np.arange(min(ROWS, design.n))), design.y
-    links = {j: " ".join([f"x{j}", f"m{j}", *(f"g{i}_{j} g{j}_{i}" for i in columns)]) for j in columns}
-    y_links = " ".join(["y", *(f"m{j}" for j in columns)])
-    rows = [
-        el(
-            "tr",
-            el("th", say("row {number}", number=i + 1), scope="row"),
-            *(el("td.data", num(row[j], 6), data_link=links[j]) for j in columns),
-            el("td.strong", num(y[i], 6), data_link=y_links),
-        )
-        for i, row in enumerate(X)
+def sums(shown: Shown) -> Panel:
+    """X and y give XᵀX and Xᵀy. The sentences speak of the last entry of each."""
+    design, work, names, columns = shown.result.design, shown.result.denoised, shown.names, shown.columns
+    X, last = design.matrix(np.arange(min(ROWS, design.n))), columns[-1]
+    xs = [{j: num(row[j], DATA_DIGITS) for j in columns} for row in X]
+    ys = [num(value, DATA_DIGITS) for value in design.y[: len(X)]]
+
+    def of_x(text: str, j: int) -> Entry:
+        links = [f"x{j}", f"m{j}", *(f"g{i}_{j} g{j}_{i}" for i in columns)]
+        return Entry(text, links=links, used=(XTX, XTY) if j == last else ())
+
+    def total(value: float, step: int, links: Sequence[str], first: str, second: str, told: bool) -> Entry:
+        about = say("The sum over all rows of {first} × {second}", first=first, second=second)
+        return Entry(num(value, shown.digits), step, links, about, told=told)
+
+    y_links = ["y", *(f"m{j}" for j in columns)]
+    XtX = [
+        [
+            total(work.XtX[i, j], XTX, [f"g{i}_{j}", f"x{i}", f"x{j}"], names[i], names[j], i == j == last)
+            for j in columns
+        ]
+        for i in columns
     ]
+    Xty = [[total(work.Xty[i], XTY, [f"m{i}", f"x{i}", "y"], names[i], "y", i == last)] for i in columns]
+    data = Sheet(
+        say("X and y"),
+        "X",
+        [say("row {number}", number=i + 1) for i in range(len(X))],
+        [
+            Matrix(shown.headings, [[of_x(row[j], j) for j in columns] for row in xs]),
+            Matrix(
+                [f"y: {shortened(design.target.name, 60)}"],
+                [[Entry(text, links=y_links, used=(XTY,))] for text in ys],
+            ),
+        ],
+        goes_on=design.n > len(X),
+    )
+    totals = Sheet(
+        say("XᵀX and Xᵀy"), "XᵀX", shown.headings, [Matrix(shown.headings, XtX), Matrix(["Xᵀy"], Xty)]
+    )
+    column = [row[last] for row in xs]
+    worked = [
+        say("Point at a number to see where it comes from."),
+        _written_out(zip(column, column, strict=True), design.n, XtX[-1][-1].text),
+        _written_out(zip(column, ys, strict=True), design.n, Xty[-1][0].text),
+    ]
+    return panel(
+        say("1. Add up"),
+        side_by_side(data, totals),
+        el("p.worked", by("step", worked)),
+        caption=_data_caption(shown, len(X)),
+    )
+
+
+def _data_caption(shown: Shown, first: int) -> str:
+    rows = n_rows(shown.result.design.n)
     if shown.hides_columns:
-        caption = say(
-            "1. The data: {first} of {rows} ({shown} of {total} columns)",
-            first=len(X),
-            rows=n_rows(design.n),
-            shown=len(columns),
+        return say(
+            "The data ({first} of {rows}, {shown} of {total} columns) and its sums of products",
+            first=first,
+            rows=rows,
+            shown=len(shown.columns),
             total=len(shown.names),
         )
-    else:
-        caption = say("1. The data: {first} of {rows}", first=len(X), rows=n_rows(design.n))
-    head = [*heads("X"), *_heads(shown), *heads(f"y: {shortened(design.target.name, 60)}")]
-    return panel(caption, width, table(say("X and y"), head, rows, "wide"))
+    return say("The data ({first} of {rows}) and its sums of products", first=first, rows=rows)
 
 
-def sums(shown: Shown, width: int) -> Markup:
-    work, names = shown.result.denoised, shown.names
-
-    def about(first: str, second: str) -> str:
-        return say("The sum over all rows of {first} × {second}", first=first, second=second)
-
-    rows = []
-    for i in shown.columns:
-        cells = [
-            _cell(XTX, work.XtX[i, j], shown.digits, f"g{i}_{j} x{i} x{j}", about(names[i], names[j]))
-            for j in shown.columns
-        ]
-        with_y = _cell(
-            XTY, work.Xty[i], shown.digits, f"m{i} x{i} y theta", about(names[i], "y"), "td.appear.strong"
-        )
-        rows.append(_row(names[i], *cells, with_y))
-    head = [*heads("XᵀX"), *_heads(shown), *heads("Xᵀy")]
-    return panel(
-        say("2. Sums of products: XᵀX and Xᵀy"), width, table(say("XᵀX and Xᵀy"), head, rows, "wide")
-    )
-
-
-def inverse(shown: Shown, width: int) -> Markup:
-    matrix = shown.result.denoised.inverse
-    rows = []
-    for i in shown.columns:
-        values = [None if matrix is None else matrix[i, j] for j in shown.columns]
-        rows.append(_row(shown.names[i], *(_cell(INVERSE, value, shown.digits, f"t{i}") for value in values)))
-    return panel(
-        say("3. The inverse, (XᵀX)⁻¹"),
-        width,
-        table(say("The inverse"), [*heads(say("inverse")), *_heads(shown)], rows, "wide"),
-        _digit_meter(shown.result),
-    )
-
-
-def answer(shown: Shown, width: int) -> Markup:
-    result, digits = shown.result, shown.theta_digits
-    theta, by_qr, by_descent = result.denoised.theta, result.coef, result.descent.coef
-    about = say("This row of the inverse, times Xᵀy")
-    rows = [
-        _row(
-            shown.names[i],
-            _cell(
-                THETA, None if theta is None else theta[i], digits, f"t{i}", about, "td.appear.model.strong"
-            ),
-            _cell(DESCENT, by_qr.get(by_descent.index[i]), digits),
-            _cell(DESCENT, by_descent.iloc[i], digits),
-        )
-        for i in shown.columns
+def inverse(shown: Shown) -> Panel:
+    """Every entry of the inverse depends on all of XᵀX."""
+    XtX, columns, names = shown.result.denoised.XtX, shown.columns, shown.headings
+    everything = " ".join(f"inverse{i}" for i in columns)
+    given = [
+        [Entry(num(XtX[i, j], shown.digits), XTX, [f"g{i}_{j}", everything], fresh=False) for j in columns]
+        for i in columns
     ]
-    head = heads("θ", say("by the inverse"), say("by QR, as R does"), say("by descent"))
-    return panel(say("4. The answer, θ = (XᵀX)⁻¹ Xᵀy"), width, table(say("θ three ways"), head, rows, "even"))
+    inverted = [
+        [Entry(text, INVERSE, [f"inverse{i}"]) for text in row]
+        for i, row in zip(columns, _inverse_as_text(shown), strict=True)
+    ]
+    return panel(
+        say("2. Invert"),
+        side_by_side(
+            Sheet("XᵀX", "XᵀX", names, [Matrix(names, given)]),
+            Sheet(say("The inverse"), "(XᵀX)⁻¹", names, [Matrix(names, inverted)]),
+        ),
+        _digit_meter(shown.result),
+        caption=say("XᵀX and its inverse"),
+    )
+
+
+def answer(shown: Shown) -> Panel:
+    """The inverse times Xᵀy is θ, which two other methods find too."""
+    result, columns, names = shown.result, shown.columns, shown.headings
+    theta, by_descent, last = result.denoised.theta, result.descent.coef, columns[-1]
+    inverted = [
+        [Entry(text, INVERSE, [f"t{i}"], used=(THETA,) if i == last else (), fresh=False) for text in row]
+        for i, row in zip(columns, _inverse_as_text(shown), strict=True)
+    ]
+    every_theta = [f"t{i}" for i in columns]
+    Xty = [
+        Entry(
+            num(result.denoised.Xty[i], shown.digits),
+            XTY,
+            [f"m{i}", *every_theta],
+            used=(THETA,),
+            fresh=False,
+        )
+        for i in columns
+    ]
+
+    def written(value: float | None) -> str:
+        return say("none") if value is None else num(value, shown.theta_digits)
+
+    about = say("This row of the inverse, times Xᵀy")
+    found = [
+        Entry(written(None if theta is None else theta[i]), THETA, [f"t{i}"], about, told=i == last)
+        for i in columns
+    ]
+    qr = [[Entry(written(result.coef.get(by_descent.index[i])), DESCENT)] for i in columns]
+    descent = [[Entry(written(by_descent.iloc[i]), DESCENT, followed=i == last)] for i in columns]
+    matrices = [
+        Matrix(names, inverted),
+        Matrix(["Xᵀy"], [[entry] for entry in Xty], sign="×"),
+        Matrix(["θ"], [[entry] for entry in found], sign="=", look="model.strong"),
+        Matrix([say("by QR")], qr, sign=" "),
+        Matrix([say("by descent")], descent),
+    ]
+    worked = None
+    if shown.checkable:
+        pairs = ((a.text, b.text) for a, b in zip(inverted[-1], Xty, strict=True))
+        worked = during(THETA, None, _written_out(pairs, len(columns), found[-1].text))
+    return panel(
+        say("3. Multiply"),
+        side_by_side(Sheet(say("θ three ways"), "(XᵀX)⁻¹", names, matrices)),
+        el("p.worked", worked),
+        caption=say("θ = (XᵀX)⁻¹ Xᵀy, beside θ by QR (as R does it) and by gradient descent"),
+    )
+
+
+def _inverse_as_text(shown: Shown) -> list[list[str]]:
+    matrix, columns = shown.result.denoised.inverse, shown.columns
+    if matrix is None:
+        return [[say("none")] * len(columns)] * len(columns)
+    return [[num(matrix[i, j], shown.digits) for j in columns] for i in columns]
+
+
+def _written_out(pairs: Iterable[tuple[str, str]], terms: int, total: str) -> Markup:
+    """A sum of products, with its first few terms."""
+
+    def factor(text: str) -> str:
+        return f"({text})" if text.startswith("−") else text
+
+    products = [f"{factor(a)}\xa0×\xa0{factor(b)}" for a, b in pairs][:ROWS]
+    if terms > ROWS:
+        products.append("…")
+    return el("span", el("span.data", " + ".join(products)), " = ", el("b", total))
 
 
 def _digit_meter(result: NormalSolution) -> Markup:
-    """A box for each digit that the computer keeps. Those that the inverse can lose fade."""
+    """A box for each digit that the computer keeps. Those that the inverse can lose are hollow."""
     if result.working.inverse is None:
         verdict = say("Singular: there is no inverse")
     else:
@@ -109,39 +187,10 @@ def _digit_meter(result: NormalSolution) -> Markup:
             lost=round(result.digits_lost),
             kept=FLOAT_DIGITS,
         )
-    boxes = [el("rect.fill", x=10 + 27 * k, y=28, width=24, height=12, rx=2) for k in range(FLOAT_DIGITS)]
     good = FLOAT_DIGITS - round(result.digits_lost)
     promise = say("A computer keeps about {kept} digits of each number", kept=FLOAT_DIGITS)
-    before = el("g", label(promise, 10, 20, "muted", "start"), el("g.pale", *boxes))
-    after = el(
-        "g",
-        label(verdict, 10, 20, "error", "start"),
-        el("g.chosen", *boxes[:good]),
-        el("g.error.ghost", *boxes[good:]),
+    boxes = (
+        el("i.chosen") if k < good else during(INVERSE, None, el("i.error"), el("i.chosen"))
+        for k in range(FLOAT_DIGITS)
     )
-    style = "max-width: 480px; margin: 0"  # untranslated
-    return el("svg", during(INVERSE, None, after, before), viewBox="0 0 440 46", style=style)
-
-
-def _heads(shown: Shown) -> list[Markup]:
-    names, room = shown.names, 120 if len(shown.names) <= 6 else 74
-    return [el("th", shortened(names[j], room), scope="col", title=names[j]) for j in shown.columns]
-
-
-def _row(name: str, *cells: Markup) -> Markup:
-    return el("tr", el("th", shortened(name, 120), scope="row", title=name), *cells)
-
-
-def _cell(
-    step: int,
-    value: float | None,
-    digits: int,
-    links: str | None = None,
-    about: str | None = None,
-    look: str = "td.appear",
-) -> Markup:
-    """A question mark until `step`, when the number appears, highlighted. From then on it has its `look`."""
-    text = say("none") if value is None else num(value, digits)
-    fresh = el("td.appear.fresh", text, title=about, data_link=links)
-    settled = el(look, text, title=about, data_link=links)
-    return by("step", [el("td.muted", "?"), fresh, settled], [0, step, step + 1])
+    return el("p.worked", during(INVERSE, None, verdict, promise), el("span.digits", *boxes))

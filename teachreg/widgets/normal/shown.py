@@ -25,6 +25,10 @@ class Shown:
     theta_digits: int
 
     @property
+    def headings(self) -> list[str]:
+        return [self.names[j] for j in self.columns]
+
+    @property
     def hides_columns(self) -> bool:
         return len(self.columns) < len(self.names)
 

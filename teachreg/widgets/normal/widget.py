@@ -10,8 +10,9 @@ from ...language.width import shortened
 from ...models.normal import EXTRAS, Extra, NormalSolution, solve_design
 from ...player.widget import View, Widget
 from ...scene.controls import menu
-from ...scene.layout import WIDTH, Offer, Scene
+from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by
+from ...scene.panels import panel_by, place
 from ..words import note
 from . import panels
 from .narration import narration
@@ -52,14 +53,14 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
         extras = EXTRAS if "extra" in offer and offer.whole else [options.extra]
         cases = [what_to_show(result.with_extra(extra)) for extra in extras]
         names = column_names(result.with_extra(None))
-        width = WIDTH // 2 if len(names) <= 3 else WIDTH
-        tables = (panels.data, panels.sums, panels.inverse, panels.answer)
+        stages = (panels.sums, panels.inverse, panels.answer)
+        tabs = (panel_by("extra", [stage(case) for case in cases]) for stage in stages)
         return Scene(
             title=say("The normal equation: {formula}", formula=result.formula),
             note=note(result.design),
             last=panels.DESCENT,
             narration=by("extra", (by("step", narration(case)) for case in cases)),
-            panels=[by("extra", (table(case, width) for case in cases)) for table in tables],
+            places=[place(1, *tabs, shown=by("step", range(len(stages)), [0, panels.INVERSE, panels.THETA]))],
             tools=[_extra_menu(shortened(names[-1], 70))] if "extra" in offer else (),
             axes={"extra": EXTRAS.index(options.extra)},
             partial="extra" in offer and not offer.whole,

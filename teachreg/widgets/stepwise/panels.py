@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...language.messages import say
+from ...language.messages import say, sentences
 from ...language.numbers import Format, fixed, num
 from ...language.width import shortened
 from ...models.linear import p_value
@@ -14,7 +14,9 @@ from ...models.stepwise import Selection
 from ...scene.chart import Chart, Span, span
 from ...scene.lettering import label, spread
 from ...scene.markup import Markup, by, during, el, trail
-from ...scene.panels import heads, panel, table
+from ...scene.panels import WIDE, Panel, heads, panel, table
+
+HEIGHT = 290  # of the chart, or of the two that share its place
 
 
 class Curve(NamedTuple):
@@ -28,16 +30,16 @@ class Curve(NamedTuple):
         return self.values.iloc[min(number, len(self.values) - 1)]
 
 
-def by_round(result: Selection, quiz: bool) -> Markup:
+def by_round(result: Selection, quiz: bool) -> Panel:
     """R², adjusted R² and the test error after each round."""
-    rounds, caption, yours = result.rounds, say("The model after each round"), result.attempt.selection
+    rounds, name, yours = result.rounds, say("Scores by round"), result.attempt.selection
     theirs = yours.rounds.your_score if yours and result.criterion == "adj_r2" else None
     if not quiz:
-        return panel(caption, 320, *_pictures(rounds, theirs, len(rounds) - 1))
+        return panel(name, *_pictures(rounds, theirs, len(rounds) - 1))
     # Axes that held every round would tell when the search stops, and how far the scores move.
     terms = len(result.design.term_names)
     so_far = [_pictures(rounds.iloc[: k + 1], theirs, max(k, terms)) for k in range(len(rounds))]
-    return panel(caption, 320, *(by("step", picture) for picture in zip(*so_far, strict=True)))
+    return panel(name, *(by("step", picture) for picture in zip(*so_far, strict=True)))
 
 
 def _pictures(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -> list[Markup]:
@@ -49,31 +51,45 @@ def _pictures(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -
     if theirs is not None:
         shares.append(Curve(say("your score"), theirs.iloc[: len(rounds)], "yours", dashed=True))
     if "test_rmse" not in rounds:
-        return [_chart(shares, x_span, say("share explained"), 250, fixed)]
+        return [_chart(shares, x_span, say("share explained"), HEIGHT, fixed)]
     return [
-        _chart(shares, x_span, say("share explained"), 165, fixed),
-        _chart([Curve(say("test RMSE"), rounds.test_rmse, "error")], x_span, say("test error"), 165, num),
+        _chart(shares, x_span, say("share explained"), HEIGHT // 2, fixed),
+        _chart(
+            [Curve(say("test RMSE"), rounds.test_rmse, "error")], x_span, say("test error"), HEIGHT // 2, num
+        ),
     ]
 
 
 def _chart(curves: Sequence[Curve], x_span: Span, y_label: str, height: int, write: Format) -> Markup:
     values = np.concatenate([curve.values for curve in curves])
     y_span = span(values, pad=0.12) if values.any() else (-0.12, 1)
-    chart = Chart(x_span, y_span, say("round"), y_label, 320, height, right=74, counts=True)
+    chart = Chart(x_span, y_span, say("round"), y_label, WIDE, height, right=76, counts=True)
     tag_heights = [  # a row a round, and a column a curve
         spread([chart.y(curve.at(number)) for curve in curves], 16, chart.y.start - 8, 25)
         for number in range(max(len(curve.values) for curve in curves))
     ]
-    marks: list[Markup] = []
+    rounds = range(len(tag_heights))
+    cursor = by("step", (f"translate({chart.x(number):.1f})" for number in rounds))
+    marks: list[Markup] = [
+        el("path.line.thin.pale.glide", d=f"M0 {chart.y.end}V{chart.y.start}", transform=cursor)
+    ]
     for curve, heights in zip(curves, zip(*tag_heights, strict=True), strict=True):
         marks += [*_line(chart, curve), _tag(chart, curve, heights, write)]
-    return el("svg", chart.frame(), *marks, viewBox=f"0 0 {chart.width} {height}")
+    return chart.picture(*marks)
 
 
 def _line(chart: Chart, curve: Curve) -> list[Markup]:
     points = chart.points(range(len(curve.values)), curve.values)
     look = f"{curve.colour}.dashed" if curve.dashed else curve.colour
-    dots = (el(f"circle.mark.{curve.colour}", r=3.5, transform=f"translate({point})") for point in points)
+    dots = (
+        el(
+            f"circle.mark.appear.{curve.colour}",
+            r=3.5,
+            transform=f"translate({point})",
+            data_link=f"round{number}",
+        )
+        for number, point in enumerate(points)
+    )
     return [
         el(f"polyline.line.{look}", points=trail(points)),
         *(during(number, None, dot) for number, dot in enumerate(dots)),
@@ -82,18 +98,19 @@ def _line(chart: Chart, curve: Curve) -> list[Markup]:
 
 def _tag(chart: Chart, curve: Curve, heights: Sequence[float], write: Format) -> Markup:
     """The curve's name and its latest value, in the margin."""
-    name = label(curve.name, 0, -2, "small", "start")
+    name = label(curve.name, 0, -2, "small", "start", room=70)
     reading = label(by("step", map(write, curve.values)), 0, 10, "small.strong", "start")
     places = (f"translate({chart.x.end + 6} {height:.1f})" for height in heights)
     return el("g.glide", el(f"g.{curve.colour}", name, reading), transform=by("step", places))
 
 
-def final_model(result: Selection) -> list[Markup]:
+def final_model(result: Selection, step: int) -> Panel:
+    """It is held back until `step`."""
     model, rows = result.model, []
     exact = result.is_exact(result.search[-1].current)
     for name, row in model.summary().coefficients.iterrows():
         tests = ["–", "–", "–"] if exact else [num(row.std_error), num(row.t), p_value(row.p)]
-        heading = el("th", shortened(name, 240), scope="row", title=name)
+        heading = el("th", shortened(name, 100), scope="row", title=name)
         estimate = el("td.model.strong", num(row.estimate))
         rows.append(el("tr", heading, estimate, *(el("td", text) for text in tests)))
     if exact:
@@ -108,7 +125,9 @@ def final_model(result: Selection) -> list[Markup]:
         rmse=num(model.rmse),
     )
     head = heads(say("term"), say("coefficient"), say("std. error"), "t", "p")
-    return [
-        panel(say("The final model"), 580, table(say("Coefficients"), head, rows, "wide")),
-        panel(say("How to read it"), 320, el("p", fit), el("p", warning)),
-    ]
+    waiting = el("p", say("The final model appears here when the search has stopped."))
+    return panel(
+        say("The final model"),
+        during(step, None, table(say("Coefficients"), head, rows, "wide.close"), waiting),
+        during(step, None, el("p", sentences(fit, warning))),
+    )

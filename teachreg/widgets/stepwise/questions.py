@@ -1,15 +1,37 @@
 """The quiz that asks for each round's move before showing it."""
 
 from ...language.messages import message, say, sentences
+from ...language.width import width_of
 from ...models.rounds import Candidate, Round, as_good_as_best, off_by, redundant
+from ...scene.controls import button, menu
+from ...scene.markup import Markup, by, el
 from ...scene.quiz import Guess, Question
 from .readings import Readings
+
+ROW, PADDING = 66, 1.75  # in em: the prompt's room for buttons, and what each needs beside its words
+
+
+class Move(Question):
+    """A button for each move, or a menu if they are more than one row of buttons."""
+
+    def asking(self) -> Markup:
+        if sum(width_of(guess.text, 1) + PADDING for guess in self.guesses) <= ROW:
+            return super().asking()
+        chosen = f"move{self.step}"
+        commit = by(chosen, map(self.commit, range(len(self.guesses))))
+        chooser = el(
+            "div.bar",
+            menu(say("Move"), chosen, [guess.text for guess in self.guesses]),
+            button(say("This is my guess"), data_set=commit, data_once=""),
+        )
+        unanswered = el("div", el("b.yours", say("Your turn.")), " ", self.text, chooser)
+        return by(self.axis, [unanswered, Question(self.step, self.text, ()).asking()])
 
 
 def questions(read: Readings, decided: int) -> list[Question]:
     """One for each round that has a move to make, after those that the user has `decided`."""
     return [
-        Question(
+        Move(
             step,
             say("What does round {round} do?", round=step + 1),
             [_guess(read, made, move) for move in [*made.candidates, made.current]],

@@ -1,74 +1,148 @@
-"""The table of a stepwise search: a row a term, and a column a round."""
+"""The table of a stepwise search: a row a term, and a column a round.
 
-from ...language.messages import message, say
+The current round is wide, with each move's change as a number and as a bar. Earlier rounds keep their scores.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from ...language.messages import message, say, sentences
 from ...language.numbers import fixed
-from ...language.width import shortened
+from ...language.width import shortened, width_of
+from ...models.rounds import Candidate, Round
 from ...models.stepwise import CRITERIA
 from ...scene.controls import asks, button
-from ...scene.markup import Markup, by, during, el
-from ...scene.panels import heads, panel, table
+from ...scene.lettering import BOLD
+from ...scene.markup import Element, Markup, by, during, el
+from ...scene.panels import Panel, heads, panel, scroller
 from .readings import Readings
 
-WIDE_ROUNDS = 3  # more than these fit only with each change under its score
+NAME_ROOM = 100  # pixels
+STATE, PADDING = 3.3, 1.1  # in em: the room for "○ out", and the space in a cell
+CURRENT = 3  # the current round takes at least as much room as this many earlier ones
 CAPTIONS = {
-    "backward": message("{criterion} after dropping each feature"),
-    "forward": message("{criterion} after adding each feature"),
-    "both": message("{criterion} after dropping or adding each"),
+    "backward": message("{criterion} after dropping each feature."),
+    "forward": message("{criterion} after adding each feature."),
+    "both": message("{criterion} after dropping or adding each."),
 }
 
 
-def candidates(read: Readings, choosing: bool, quiz: bool) -> Markup:
+def candidates(read: Readings, choosing: bool, quiz: bool) -> Panel:
     result = read.result
-    names, numbers = result.design.term_names, range(1, len(result.search) + 1)
-    columns = {number: _column(read, number, choosing) for number in numbers}
-    head = [during(k, None, el("th.appear", say("Round {round}", round=k), scope="col")) for k in numbers]
-    no_move = el("td.rejected", "·")
+    names = [shortened(name, NAME_ROOM) for name in result.design.term_names]
+    numbers = range(1, len(result.search) + 1)
+    columns = [_column(read, number, choosing) for number in numbers]
     is_in, is_out = el("small.data", say("● in")), el("small.rejected", say("○ out"))
 
-    def cells(term: int | None) -> list[Markup]:
-        return [during(number, None, column.get(term, no_move)) for number, column in columns.items()]
-
-    rows = [el("tr", el("th.strong", say("no change"), scope="row"), *cells(None))]
-    for term, name in enumerate(names):
+    rows = [el("tr", el("th.strong", say("no change"), scope="row"), *(column[None] for column in columns))]
+    for term, name in enumerate(result.design.term_names):
         state = by("step", (is_in if term in made.model else is_out for made in result.search))
-        rows.append(
-            el("tr", el("th", state, f" {shortened(name, 150)}", scope="row", title=name), *cells(term))
-        )
+        heading = el("th", state, f" {names[term]}", scope="row", title=name)
+        rows.append(el("tr", heading, *(column[term] for column in columns)))
 
-    rounds = len(names) + 1 if quiz else len(numbers)  # a quiz's layout must not tell how long the search is
-    look = "stacked" if rounds > WIDE_ROUNDS or result.attempt.alongside else "plain"
+    head = el("tr", *heads(say("feature")), *map(_heading, numbers))
+    sizes = by("step", _sizes(read, names, quiz))
+    table = el("table.rounds", el("thead", head), el("tbody", *rows))
+    box = scroller(say("Candidates by round"), table)
     caption = say(CAPTIONS[result.direction], criterion=say(CRITERIA[result.criterion].heading))
-    return panel(caption, 580, table(say("Candidates by round"), [*heads(say("feature")), *head], rows, look))
+    if not result.attempt.alongside:
+        caption = sentences(caption, say("A bar to the right is a gain."))
+    return panel(say("The candidates"), el("div.search", box, style=sizes), caption=caption)
+
+
+def _sizes(read: Readings, names: Sequence[str], quiz: bool) -> Iterator[str]:
+    """For each step, the measures from which the style sheet fits whole columns beside the names."""
+    rounds = read.result.search
+    widths = [_column_width(read, number, made) for number, made in enumerate(rounds, 1)]
+    # In a quiz, the width of a column must not tell of the digits that later rounds need.
+    widths = list(accumulate(widths, max)) if quiz else [max(widths)] * len(widths)
+    opening = _width(say("Round {round}", round=1), "✓ " + read.score(rounds[0].current, read.usual_decimals))
+    steps = [(opening if quiz else widths[0], CURRENT)]
+    steps += [(width, earlier + CURRENT) for earlier, width in enumerate(widths)]
+    steps.append((widths[-1], len(rounds)))
+    name = STATE + _width(*names)
+    for width, columns in steps:
+        yield f"--name:{name:.1f}em;--column:{width:.1f}em;--columns:{columns};--rows:{len(names) + 2}"
+
+
+def _column_width(read: Readings, number: int, made: Round) -> float:
+    decimals = read.decimals(made)
+    scores = (read.score(move, decimals) for move in (made.current, *made.candidates))
+    return _width(say("Round {round}", round=number), "✓ " + max(scores, key=len))
+
+
+def _width(*texts: str) -> float:
+    return max((width_of(text, BOLD) for text in texts), default=0) + PADDING
+
+
+def _over_time(number: int, waiting: Markup, current: Markup, earlier: Markup) -> Markup:
+    """A cell of a round's column. Before the search starts, the first round waits for its scores."""
+    return by("step", [waiting if number == 1 else None, current, earlier], [0, number, number + 1])
+
+
+def _heading(number: int) -> Markup:
+    name = say("Round {round}", round=number)
+    current = el("th.current", name, scope="col", data_link=f"round{number}")
+    return _over_time(number, current, current, el("th", name, scope="col", data_link=f"round{number}"))
 
 
 def _column(read: Readings, number: int, choosing: bool) -> dict[int | None, Markup]:
-    """The cell of each term that can move in this round, and under None the cell for no change."""
-    result, alongside = read.result, read.result.attempt.alongside
-    made, earlier = result.search[number - 1], result.moved[: number - 1]
-    decimals = read.decimals(made)
-    now = read.score(made.current, decimals)
-    no_change = el("small", f" {fixed(0, decimals, sign=True)}")  # lines the numbers up with those below
-    cells: dict[int | None, Markup] = {None: el("td.strong", now, no_change)}
-    if made.chosen is made.current:
-        cells[None] = el("td.chosen", f"✓ {now}", no_change, data_follow="")
+    """The cell of each term in this round, and under None the cell for no change."""
+    made = read.result.search[number - 1]
+    idle = el("td.current.rejected", el("div", el("span", "·")))
+    no_move = _over_time(number, idle, idle, el("td.rejected", "·"))
+    cells = dict[int | None, Markup].fromkeys(range(len(read.result.design.term_names)), no_move)
+    unknown = el("td.current.rejected", el("div", el("span", "?")))
+    start = el("td.current.strong", el("div", el("span", read.score(made.current, read.usual_decimals))))
+    decimals, path = read.decimals(made), read.result.moved[: number - 1]
 
-    for k, move in enumerate(made.candidates):
-        score = read.score(move, decimals)
-        notes = [el("small", f" {fixed(result.change(made, move), decimals, sign=True)}")]
-        if alongside:
-            theirs = fixed(alongside.score(alongside.search[number - 1].candidates[k]), decimals)
-            notes.append(el("small.yours", " " + say("yours {score}", score=theirs)))
+    for move, notes in zip((made.current, *made.candidates), _notes(read, number), strict=True):
+        score, cell = read.score(move, decimals), "td"
         if move is made.chosen:
-            follow = during(number, number + 1, "")
-            cells[move.term] = el("td.appear.chosen", f"✓ {score}", *notes, data_follow=follow)
-        elif choosing:
+            score, cell = f"✓ {score}", "td.chosen"
+        elif move is made.current:
+            cell = "td.strong"
+        full: Markup = el("div", el("span", score), *notes)
+        short: Markup = score
+        if choosing and move is not made.chosen and move is not made.current:
             add = message("Round {round}: add {term} instead")
             drop = message("Round {round}: drop {term} instead")
-            hint, ask = (
-                read.about(made, move, add, drop, round=number),
-                asks("choices", path=[*earlier, move.term]),
-            )
-            cells[move.term] = el("td.appear", button(el("span", score, *notes), title=hint, data_ask=ask))
-        else:
-            cells[move.term] = el("td.appear", score, *notes)
+            hint = read.about(made, move, add, drop, round=number)
+            ask = asks("choices", path=[*path, move.term])
+            full = button(full, title=hint, data_ask=ask)
+            short = button(score, title=hint, data_ask=ask)
+        follow = "" if move is made.chosen else None
+        cells[move.term] = _over_time(
+            number,
+            start if move is made.current else unknown,
+            el(f"{cell}.current.appear", full, data_follow=follow),
+            el(cell, short, data_follow=follow if number == len(read.result.search) else None),
+        )
     return cells
+
+
+def _notes(read: Readings, number: int) -> list[tuple[Element, Element]]:
+    """For no change and then each candidate: the change, and its bar or else the student's score."""
+    result, alongside = read.result, read.result.attempt.alongside
+    made = result.search[number - 1]
+    decimals = read.decimals(made)
+    changes = [0.0, *(result.change(made, move) for move in made.candidates)]
+    written = [el("small", f" {fixed(change, decimals, sign=True)}") for change in changes]
+    if not alongside:
+        gains = [CRITERIA[result.criterion].sign * change for change in changes]
+        return list(zip(written, _bars(gains), strict=True))
+
+    def yours(move: Candidate) -> Element:
+        return el("small.yours", " " + say("yours {score}", score=fixed(alongside.score(move), decimals)))
+
+    theirs = alongside.search[number - 1]
+    return list(zip(written, map(yours, (theirs.current, *theirs.candidates)), strict=True))
+
+
+def _bars(gains: Sequence[float]) -> Iterator[Element]:
+    """Bars from a common zero, in percent of the room."""
+    low, reach = min(gains), max(gains) - min(gains) or 1
+    for gain in gains:
+        zero, start, length = (100 * value / reach for value in (-low, min(gain, 0) - low, abs(gain)))
+        look = "span.gain" if gain > 0 else "span.gain.loss"
+        yield el(look, style=f"--zero:{zero:.1f}%;--start:{start:.1f}%;--length:{length:.1f}%")

@@ -13,6 +13,7 @@ from ...player.widget import Option, View
 from ...scene.controls import asks, button
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by, during, el
+from ...scene.panels import place
 from ...scene.quiz import last_so_far
 from ..quiz import QuizWidget
 from ..words import note
@@ -85,7 +86,7 @@ class Stepwise(QuizWidget[StepwiseView, Selection]):
         asked = questions(read, decided=len(options.choices)) if options.quiz else []
         choosing = "choices" in offer and not options.quiz
         tools = [
-            el("span.name", say("Click any candidate to follow that path instead.")),
+            el("span.name", say("Click a score to follow that path instead.")),
             button(say("Back to the best path"), data_ask=asks("choices", path=[])),
         ]
         tested = say("{rows} to test on", rows=result.test.rows_used) if result.test else None
@@ -94,10 +95,14 @@ class Stepwise(QuizWidget[StepwiseView, Selection]):
             note=clauses(note(result.design), tested),
             last=last_so_far(asked, last),
             narration=by("step", narration(read)),
-            panels=[
-                candidates(read, choosing, options.quiz),
-                by_round(result, options.quiz),
-                *(during(last, None, part) for part in final_model(result)),
+            places=[
+                place(4, candidates(read, choosing, options.quiz)),
+                place(
+                    3,
+                    by_round(result, options.quiz),
+                    final_model(result, last),
+                    shown=during(last, None, 1, 0),
+                ),
             ],
             tools=tools if choosing else (),
             quiz=asked,
