@@ -19,6 +19,7 @@ from ..errors import InputError
 from ..language.messages import commas, n_rows, say, say_counted, sentences
 from ..language.numbers import num
 from ..numerics.tolerances import EXACT_PREDICTION, PROBABILITY_DECIMALS, TIED_SCORES, TINY_PROBABILITY
+from .fold_curves import Curves
 from .folds import MAX_FOLDS, Folds, FoldsOption, Order, assign_folds, n_folds
 from .held_out import HeldOut, one_fit_is_enough, predict_held_out
 from .learners import checked_models
@@ -58,8 +59,11 @@ def cross_validate(options: ValidationOptions) -> "Validation":
     return validate(options, MAX_ROWS_FROM_ONE_FIT)
 
 
-def validate(options: ValidationOptions, most: int) -> "Validation":
-    """`most` limits the rows to leave out one at a time, when one fit serves for them all."""
+def validate(options: ValidationOptions, most: int, traced: bool = False) -> "Validation":
+    """`most` limits the rows to leave out one at a time, when one fit serves for them all.
+
+    With `traced`, the result keeps each fold's fitted curves.
+    """
     data, groups, set_aside = _groups_set_aside(options)
     design = make_design(options.formula, data)
     models = checked_models(options.models, design)
@@ -70,7 +74,7 @@ def validate(options: ValidationOptions, most: int) -> "Validation":
         design, options.folds, options.seed, options.order, groups, most if one_fit else MAX_FOLDS
     )
     scoring = choose_metric(options.metric, design, dealt)
-    held_out = predict_held_out(design, as_frame(data), models, dealt, scoring.probabilities)
+    held_out = predict_held_out(design, as_frame(data), models, dealt, scoring.probabilities, traced)
     return Validation(design, dealt, scoring, held_out, set_aside)
 
 
@@ -158,6 +162,18 @@ class Validation(Result):
         return {name: np.where(tested, p.argmax(axis=1), np.nan) for name, p in self.held_out.guess.items()}
 
     @property
+    def chance_of_truth(self) -> dict[str, np.ndarray]:
+        """For classes, the probability that each model gave to each held-out row's own class."""
+        rows, classes = np.arange(self.n), truth(self.design)
+        return {name: probability[rows, classes] for name, probability in self.held_out.guess.items()}
+
+    @property
+    def curves(self) -> Curves | None:
+        """Each model's curve in each fold, if they were all traced."""
+        curves = self.held_out.curves
+        return curves if curves and curves.complete(self.dealt) else None
+
+    @property
     def folds(self) -> pd.Series:
         """The fold of each row."""
         labels = np.array(self.dealt.labels, object)[self.dealt.fold]
@@ -211,8 +227,7 @@ class Validation(Result):
         return notes
 
     def _infinite_losses(self) -> Iterator[str]:
-        for name, probability in self.held_out.guess.items():
-            of_true_class = probability[np.arange(self.n), truth(self.design)]
+        for name, of_true_class in self.chance_of_truth.items():
             if ruled_out := int((of_true_class < LEAST_PROBABILITY).sum()):
                 yield say(
                     "For {rows}, {model} gives the true class no chance. That loss is infinite, and counts "

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,12 @@ def no_guesses(design: Design, rows: int) -> np.ndarray:
     return np.full((rows, len(design.classes)) if design.classes else rows, np.nan)
 
 
+class Tested(NamedTuple):
+    guess: np.ndarray  # for the test rows
+    unseen: np.ndarray  # which of them have a category that the model never saw
+    ask: Callable[[pd.DataFrame], np.ndarray]  # the fitted model's guesses for any other rows
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """The rows that are dealt into folds. They are complete, so every model gets the same ones."""
@@ -31,8 +38,8 @@ class Rows:
     probabilities: bool
     codes: dict[Variable, np.ndarray] = field(default_factory=dict)
 
-    def predict(self, model: Learner, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The model's guesses for the test rows, and which of those have a category that it never saw."""
+    def predict(self, model: Learner, train: np.ndarray, test: np.ndarray) -> Tested:
+        """Fit the model to the training rows, and ask it about the test rows."""
         try:
             return self._predict(model, self.design.formula.text, self.frame, train, test)
         except ValueError as error:
@@ -56,7 +63,7 @@ class Rows:
 
     def _predict(
         self, model: Learner, formula: str, frame: pd.DataFrame, train: np.ndarray, test: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    ) -> Tested:
         known = frame.iloc[np.flatnonzero(train)]
         fitted = fit(model, formula, known, self.design)
         ask = partial(guesses, fitted, whole=self.design, probabilities=self.probabilities)
@@ -65,7 +72,7 @@ class Rows:
         questions = frame[test].drop(columns=list(answers))
         lacking = self._lacking(fitted.design if isinstance(fitted, Result) else self.design, train, test)
         if not lacking:
-            return ask(questions), np.zeros(len(questions), bool)
+            return Tested(ask(questions), np.zeros(len(questions), bool), ask)
         flags = np.column_stack(list(lacking.values()))
         guess = no_guesses(self.design, len(questions))
         for pattern in np.unique(flags, axis=0):
@@ -73,7 +80,7 @@ class Rows:
             columns = [name for name, lacked in zip(lacking, pattern, strict=True) if lacked]
             rows = questions[alike]
             guess[alike] = as_average_category(ask, rows, known[columns]) if columns else ask(rows)
-        return guess, np.asarray(flags.any(axis=1))
+        return Tested(guess, np.asarray(flags.any(axis=1)), ask)
 
     def _lacking(self, used: Design, train: np.ndarray, test: np.ndarray) -> dict[str, np.ndarray]:
         """For each column that has any, the test rows whose category is in no training row."""

@@ -15,6 +15,7 @@ from ..data.formula.transforms import REMEMBERING
 from ..errors import InputError, Mistake
 from ..language.messages import n_rows, say, sentences
 from ..numerics.tolerances import MOST_LEVERAGE
+from .fold_curves import Curves, Predict, blank_curves, left_out_curves
 from .fold_rows import Rows, no_guesses
 from .folds import Folds
 from .learners import Learner
@@ -33,6 +34,7 @@ class HeldOut:
     guess: dict[str, np.ndarray]  # each model's; missing for rows that only ever train
     unseen: np.ndarray  # the rows with a category that their training rows lacked
     constant: set[int]  # the folds whose training rows all had one target, which some model refused
+    curves: Curves | None  # each fold's fit, if it was asked for and there is one numeric feature
 
 
 def one_fit_is_enough(model: Learner, formula: Formula) -> bool:
@@ -49,10 +51,17 @@ def one_fit_is_enough(model: Learner, formula: Formula) -> bool:
 
 
 def predict_held_out(
-    design: Design, frame: pd.DataFrame, models: Mapping[str, Learner], folds: Folds, probabilities: bool
+    design: Design,
+    frame: pd.DataFrame,
+    models: Mapping[str, Learner],
+    folds: Folds,
+    probabilities: bool,
+    traced: bool,
 ) -> HeldOut:
     rows = Rows(design, frame if design.kept.all() else frame[design.kept], probabilities)
-    found = HeldOut({name: no_guesses(design, design.n) for name in models}, np.zeros(design.n, bool), set())
+    curves = blank_curves(design, rows.frame, models, folds) if traced else None
+    guess = {name: no_guesses(design, design.n) for name in models}
+    found = HeldOut(guess, np.zeros(design.n, bool), set(), curves)
     candidates = [Candidate(name, model, rows, folds, found) for name, model in models.items()]
     turns = predict_each_fold([each.fit_and_predict for each in candidates], folds.fold, folds.past_only)
     clock = [perf_counter()]
@@ -73,22 +82,33 @@ class Candidate:
         design, self.from_one_fit = rows.design, None
         if len(folds.labels) == design.n and not folds.past_only and one_fit_is_enough(model, design.formula):
             self.from_one_fit = _from_one_fit(design)
+            if found.curves:
+                misses = design.y - self.from_one_fit
+                by_fold = np.argsort(folds.fold)
+                found.curves.trace(name, slice(None), lambda at: left_out_curves(design, at, misses)[by_fold])
 
     def fit_and_predict(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         if self.from_one_fit is not None and not np.isnan(known := self.from_one_fit[test]).any():
             return known
+        k = int(self.folds.fold[test.argmax()])
         try:
-            predicted, unseen = self.rows.predict(self.model, train, test)
+            predicted, unseen, ask = self.rows.predict(self.model, train, test)
         except ValueError as error:
-            k, y = int(self.folds.fold[test][0]), truth(self.rows.design)[train]
+            y = truth(self.rows.design)[train]
             if is_constant(y):
                 self.found.constant.add(k)
+                self._trace(k, lambda at: constant_guess(self.rows.design, y, len(at)))
                 return constant_guess(self.rows.design, y, int(test.sum()))
             # An error in the user's own code keeps its traceback.
             kind = InputError if isinstance(error, Mistake) else ValueError
             raise kind(self._failure(error, k)) from error
         self.found.unseen[test] |= unseen
+        self._trace(k, ask)
         return predicted
+
+    def _trace(self, k: int, predict: Predict) -> None:
+        if self.found.curves:
+            self.found.curves.trace(self.name, k, predict)
 
     def _failure(self, error: ValueError, k: int) -> str:
         """Say whether the model is at fault, or only the training rows of fold k."""

@@ -11,7 +11,7 @@ from ...language.width import brief
 from ...models.crossval import Validation
 from ...models.folds import Folds, n_folds, n_groups
 
-MAX_MODELS = 8
+LISTED = 3  # models that a sentence names; of more, it gives the lowest and the highest
 USUAL_DIGITS, MOST_DIGITS = 4, 14  # more are shown only to tell the best score from the next
 
 
@@ -80,12 +80,15 @@ def _one_fold(result: Validation, k: int, scores: pd.Series) -> str:
     if scores.isna().all():
         outcome = say("It has only one class, so it has no {metric} of its own.", metric=result.metric)
     else:
-        outcome = say(
-            "Fitted to the {training_rows} and tested on {rows}, the {metric} is {scores}.",
+        outcome = _scores(
+            result,
+            scores,
+            message("Fitted to the {training_rows} and tested on {rows}, the {metric} is {scores}."),
+            message(
+                "Fitted to the {training_rows} and tested on {rows}, the {metric} runs from {low} to {high}."
+            ),
             training_rows=training,
             rows=n_rows(int(dealt.sizes[k])),
-            metric=result.metric,
-            scores=_listing(result, scores),
         )
     stand_in = None
     if unseen := result.unseen_by_fold[k]:
@@ -93,26 +96,41 @@ def _one_fold(result: Validation, k: int, scores: pd.Series) -> str:
     return sentences(say("Hold out {fold}.", fold=brief(dealt.name(k))), outcome, stand_in)
 
 
-def _listing(result: Validation, scores: pd.Series) -> str:
-    pairs = zip(written(result, scores.to_numpy()), scores.index, strict=True)
-    items = (say("{score} for {model}", score=text, model=brief(str(name))) for text, name in pairs)
-    return series(items, MAX_MODELS)
+def _scores(result: Validation, scores: pd.Series, listing: str, extremes: str, **blanks: str) -> str:
+    """The message `listing` with every model's score or, if they are many, `extremes` with two of them."""
+    values = scores.to_numpy()
+    texts = written(result, values)
+    items = [
+        say("{score} for {model}", score=text, model=brief(str(name)))
+        for text, name in zip(texts, scores.index, strict=True)
+    ]
+    if len(items) <= LISTED:
+        return say(listing, metric=result.metric, scores=series(items, LISTED), **blanks)
+    if len(set(texts)) == 1:
+        return say(
+            listing, metric=result.metric, scores=say("{score} for every model", score=texts[0]), **blanks
+        )
+    return say(
+        extremes, metric=result.metric, low=items[values.argmin()], high=items[values.argmax()], **blanks
+    )
 
 
 def _closing(result: Validation) -> str:
     if result.scoring.by_fold:
-        overall = message("The mean {metric} is {scores}.")
+        listing = message("The mean {metric} is {scores}.")
+        extremes = message("The mean {metric} runs from {low} to {high}.")
     else:
-        overall = message("Over all the held-out rows, the {metric} is {scores}.")
+        listing = message("Over all the held-out rows, the {metric} is {scores}.")
+        extremes = message("Over all the held-out rows, the {metric} runs from {low} to {high}.")
     verdict = _verdict(result) if len(result.mean) > 1 else None
-    return sentences(say(overall, metric=result.metric, scores=_listing(result, result.mean)), verdict)
+    return sentences(_scores(result, result.mean, listing, extremes), verdict)
 
 
 def _verdict(result: Validation) -> str:
     names, wins = [brief(str(name)) for name in result.mean.index], result.wins.to_numpy()
     leaders = result.leaders(result.mean.to_numpy())
     if len(leaders) > 1:
-        return say("It is a tie between {models}.", models=series((names[j] for j in leaders), MAX_MODELS))
+        return say("It is a tie between {models}.", models=series((names[j] for j in leaders), LISTED))
     best, rival = leaders[0], wins.argmax()
     if wins[rival] == 0 or len(result.scores) == 1:
         lowest = message("So {model} is lowest.")

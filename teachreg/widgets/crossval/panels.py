@@ -1,22 +1,23 @@
-"""The pictures and the table of CrossValidation. Step k holds out the k-th tested fold."""
+"""The folds, the scores and the table of CrossValidation. Step k holds out the k-th tested fold."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ...language.messages import clauses, message, say
-from ...language.width import shortened
+from ...language.width import shortened, wrapped
 from ...models.crossval import Validation
 from ...scene.chart import Chart, thin
-from ...scene.lettering import label, spread
+from ...scene.controls import moves
+from ...scene.lettering import SMALL, label, spread
 from ...scene.markup import Element, Markup, by, during, el, trail
-from ...scene.panels import Panel, heads, panel, table
+from ...scene.panels import NARROW, Panel, heads, panel, table
 from .narration import baseline_words, written
 
 DRAWN = 400  # rows
 MANY = 40  # more folds than this share their marks, so that the picture stays light
 NAMED = 16  # folds that have room for a word each
-COLUMNS = 10  # folds in the table at a time
+HEIGHT = 276  # of the pictures
 CEILING = 2.5  # times the baseline: a score above that is drawn at the top, with an arrow
 
 
@@ -37,7 +38,7 @@ def _wording(result: Validation) -> Wording:
     return {"each_row": ROW, "each_group": GROUP}.get(result.dealt.kind, FOLD)
 
 
-def folds_panel(result: Validation) -> Panel:
+def folds_panel(result: Validation, width: int) -> Panel:
     """A line for each fold, with a tick where each of its rows stands in the data."""
     dealt, rows = result.dealt, thin(result.n, DRAWN)
     names = [
@@ -48,14 +49,14 @@ def folds_panel(result: Validation) -> Panel:
         (len(names) - 0.5, -0.5),
         say("position in the data"),
         "",
-        350,
-        270,
+        width,
+        HEIGHT,
         right=52,
         counts=True,
         y_names=names,
     )
     marks = _many_folds(result, chart, rows) if len(names) > MANY else _few_folds(result, chart, rows)
-    return panel(say("Which rows are in which fold"), chart.picture(*marks))
+    return panel(say("Folds"), chart.picture(*marks), caption=say("Which rows are in which fold"))
 
 
 def _ticks(chart: Chart, rows: np.ndarray, fold: np.ndarray, height: float) -> str:
@@ -117,45 +118,69 @@ def _many_folds(result: Validation, chart: Chart, rows: np.ndarray) -> list[Mark
     return [every, by("step", [None, *held, None])]
 
 
-def scores_chart(result: Validation) -> Panel:
+def scores_chart(result: Validation, width: int, chooser: str | None) -> Panel:
+    """With the axis of a `chooser`, a click on a model's name shows its misses."""
     k, top, wording = len(result.scores), _top(result), _wording(result)
     chart = Chart(
         (-0.6 - 0.01 * k, 1.01 * k - 0.4),
         (0, 1.12 * top),
         say(wording.axis),
         result.metric,
-        350,
-        270,
-        right=126,
+        width,
+        HEIGHT,
+        right=102 if width == NARROW else 112,
         x_names=[str(name) for name in result.scores.index],
     )
-    marks = _each_model(result, chart, 1.06 * top)
-    height = chart.y(result.baseline) - 5
-    key = label(baseline_words(result), chart.x.start + 5, height, "small.halo.baseline", "start")
+    marks = _each_model(result, chart, 1.06 * top, chooser)
+    key = _baseline_key(result, chart)
     layers = [key, *marks] if k > MANY else [*marks, key]  # the key's halo must not hide small dots
     better = say("higher is better") if result.scoring.higher_is_better else say("lower is better")
     caption = clauses(say(wording.caption, metric=say(result.scoring.heading)), better)
     return panel(say("Scores"), chart.picture(chart.level(result.baseline), *layers), caption=caption)
 
 
-def _each_model(result: Validation, chart: Chart, edge: float) -> list[Markup]:
+def _baseline_key(result: Validation, chart: Chart) -> Markup:
+    """Its words stand above the baseline, if there is room."""
+    lines = wrapped(baseline_words(result), chart.x.end - chart.x.start - 8, SMALL)
+    level = chart.y(result.baseline)
+    top = level + 8 - 13 * len(lines) if level > 13 * len(lines) + 4 else level + 13
+    left = chart.x.start + 5
+    return el(
+        "g",
+        *(label(line, left, top + 13 * i, "small.halo.baseline", "start") for i, line in enumerate(lines)),
+    )
+
+
+def _each_model(result: Validation, chart: Chart, edge: float, chooser: str | None) -> list[Markup]:
     """Each model's dots, its name in the margin and, at the last step, its overall score."""
     values, means, last = result.scores.to_numpy(), result.mean.to_numpy(), len(result.scores) + 1
     dots = _many_scores if len(values) > MANY else _few_scores
     overall = message("mean {score}") if result.scoring.by_fold else message("overall {score}")
-    heights = spread(chart.y(np.minimum(means, edge)).tolist(), 26, chart.y.start - 6, 26)
+    heights = spread(chart.y(np.minimum(means, edge)).tolist(), 16, chart.y.start - 4, 26)
     marks: list[Markup] = []
     for j, (name, score) in enumerate(zip(result.scores, written(result, means), strict=True)):
-        colour, x, y = f"c{j}", chart.x.end + 21, heights[j]
+        x, y = chart.x.end + 21, heights[j]
         symbol = chart.dots([chart.x.high], [0], kind=j, size="big")
         marks += [
             *dots(chart, values[:, j], edge, j),
             during(last, None, chart.level(means[j], f"thin.c{j}") if means[j] <= edge else None),
             el("g", symbol, transform=f"translate(12 {y - 7 - chart.y.start:.1f})"),
-            label(str(name), x, y - 3, colour, "start", 103),
-            during(last, None, label(say(overall, score=score), x, y + 9, f"small.c{j}", "start")),
+            _name(str(name), x, y - 3, chart.width - x, j, chooser),
+            during(
+                last,
+                None,
+                label(say(overall, score=score), x - 13, y + 9, f"small.c{j}", "start", chart.width - x + 13),
+            ),
         ]
     return marks
+
+
+def _name(name: str, x: float, y: float, room: float, j: int, chooser: str | None) -> Markup:
+    plain = label(name, x, y, f"c{j}", "start", room)
+    if chooser is None:
+        return plain
+    chosen = during(j, j + 1, label(name, x, y, f"strong.c{j}", "start", room), plain, chooser)
+    return el("g", chosen, data_set=moves(**{chooser: j}))
 
 
 def _top(result: Validation) -> float:
@@ -201,37 +226,22 @@ def _many_scores(chart: Chart, scores: np.ndarray, edge: float, j: int) -> list[
 
 
 def scores_table(result: Validation) -> Panel:
-    k = len(result.scores)
-    starts = range(0, k, COLUMNS)
-    # The last page reaches back, so that the table keeps its width.
-    pages = [
-        _page(result, range(max(0, min(start, k - COLUMNS)), min(start + COLUMNS, k))) for start in starts
-    ]
-    caption = say("The scores") if k <= COLUMNS else say("The scores, {count} at a time", count=COLUMNS)
-    if len(result.mean) > 1:
-        caption = clauses(caption, say("the best in a column is in bold, unless it is a tie"))
-    shown = by("step", pages, [0, *(start + 1 for start in starts[1:])])
-    return panel(say("Table"), shown, *(el("p.muted", note) for note in result.notes), caption=caption)
-
-
-def _page(result: Validation, folds: range) -> Markup:
-    values, last = result.scores.to_numpy(), len(result.scores) + 1
-    columns = {i + 1: values[i] for i in folds} | {last: result.mean.to_numpy()}
-    leaders = {step: result.leaders(column).tolist() for step, column in columns.items()}
-    texts = {step: written(result, column) for step, column in columns.items()}
-    rows = []
-    for j, name in enumerate(result.scores):
-        cells = []
-        for step, column in columns.items():
-            cell = el(
-                "td.appear.chosen" if len(column) > 1 and leaders[step] == [j] else "td.appear",
-                texts[step][j],
-                data_link=f"fold{step}",
-                data_follow=during(step, step + 1, "") if j == 0 else None,
-            )
-            cells.append(during(step, None, cell, el("td.muted", "·")))
-        rows.append(el("tr", el("th", shortened(str(name), 130), scope="row", title=str(name)), *cells))
-    names = [shortened(str(result.scores.index[i]), 50) for i in folds]
     overall = say("mean") if result.scoring.by_fold else say("overall")
-    head = heads(say(_wording(result).table_head), *names, overall)
-    return table(say("Scores by fold"), head, rows, "wide.steady")
+    names = [*map(str, result.scores.index), overall]
+    values = [*result.scores.to_numpy(), result.mean.to_numpy()]
+    rows = [_row(result, i + 1, name, values[i]) for i, name in enumerate(names)]
+    models = (el("th", shortened(str(name), 90), scope="col", title=str(name)) for name in result.scores)
+    head = [*heads(say(_wording(result).table_head)), *models]
+    caption = say("The best in a row is in bold, unless it is a tie") if len(result.mean) > 1 else None
+    notes = (el("p.muted", note) for note in result.notes)
+    return panel(say("Table"), table(say("Scores by fold"), head, rows, "steady"), *notes, caption=caption)
+
+
+def _row(result: Validation, step: int, name: str, scores: np.ndarray) -> Markup:
+    """The scores that are found at this step."""
+    best = result.leaders(scores).tolist() if len(scores) > 1 else []
+    cells = (el("td.chosen" if best == [j] else "td", text) for j, text in enumerate(written(result, scores)))
+    heading = el("th", shortened(name, 90), scope="row")
+    waiting = el("tr", heading, *[el("td.muted", "·")] * len(scores))
+    found = el("tr", heading, *cells, data_link=f"fold{step}", data_follow=during(step, step + 1, ""))
+    return during(step, None, found, waiting)

@@ -10,14 +10,19 @@ from ...language.messages import message, say
 from ...models.crossval import Validation, ValidationOptions, validate
 from ...models.folds import MAX_FOLDS
 from ...player.widget import View, Widget
+from ...scene.controls import menu
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by
-from ...scene.panels import place
+from ...scene.panels import NARROW, WIDE, place
 from ..words import note
-from .narration import MAX_MODELS, narrate
-from .panels import DRAWN, folds_panel, scores_chart, scores_table
+from .misses import misses_panel, model_axis
+from .narration import narrate
+from .panels import DRAWN, MANY, folds_panel, scores_chart, scores_table
+from .plots import plot_of
 
-SLOWEST, FASTEST, WHOLE_RUN = 1600, 60, 30_000  # milliseconds in play: a step, and all of them
+MAX_MODELS, SIDE_BY_SIDE = 8, 2
+# Milliseconds in play. A steady step leaves time for its rows to move; a quick one has no animation.
+STEADY, QUICK, FASTEST, WHOLE_RUN = 2400, 240, 60, 30_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,6 +32,8 @@ class ValidationView(View, ValidationOptions):
 
 class CrossValidation(Widget[ValidationView, Validation]):
     """Step through cross-validation, a fold at a time. It takes the options of `cross_validate`."""
+
+    CONTROLS = ("model",)
 
     @made_from(ValidationView)
     def __init__(self, options: ValidationView) -> None:
@@ -42,15 +49,26 @@ class CrossValidation(Widget[ValidationView, Validation]):
                     "Use fewer, or call cross_validate()."
                 ),
             )
-        return validate(options, MAX_FOLDS)
+        return validate(options, MAX_FOLDS, traced=True)
 
     @staticmethod
     def draw(result: Validation, options: ValidationView, offer: Offer) -> Scene:
+        names, k = [str(name) for name in result.scores], len(result.scores)
+        side_by_side = len(names) == SIDE_BY_SIDE
+        width = NARROW if side_by_side else WIDE
+        chooser = model_axis(len(names)) if len(names) > SIDE_BY_SIDE and "model" in offer else None
+        plot = plot_of(result, width)
+        if side_by_side:
+            pictures = [misses_panel(plot, [j]) for j in range(len(names))]
+        else:
+            pictures = [misses_panel(plot, range(len(names)) if chooser else [0])]
+        scores = [scores_chart(result, width, chooser), scores_table(result), folds_panel(result, width)]
         return Scene(
             title=say("Cross-validation: {formula}", formula=result.formula),
-            note=note(result.design, DRAWN),
-            last=len(result.scores) + 1,
+            note=note(result.design, max(DRAWN, len(plot.rows))),
+            last=k + 1,
             narration=by("step", narrate(result)),
-            places=[place(1, folds_panel(result)), place(1, scores_chart(result), scores_table(result))],
-            pace=max(FASTEST, min(SLOWEST, WHOLE_RUN // len(result.scores))),
+            places=[*(place(1, each) for each in pictures), place(1, *scores, shown=by("step", [2, 0]))],
+            tools=[menu(say("Model"), chooser, names)] if chooser else [],
+            pace=STEADY if k <= MANY else max(FASTEST, min(QUICK, WHOLE_RUN // k)),
         )
