@@ -21,8 +21,7 @@ class Entry:
     links: Sequence[str] = ()  # pointing at it lights up every entry that has the first of these
     about: str | None = None
     used: Sequence[int] = ()  # the steps whose sentence works with it
-    told: bool = False  # the sentence of its step gives it
-    followed: bool = False  # it is kept in sight at its step, as one that is told is
+    told: bool = False  # the sentence of its step gives it, so it is marked and kept in sight
     fresh: bool = True  # it is worked out here, and not copied from another panel
 
 
@@ -86,7 +85,7 @@ def _table(sheet: Sheet) -> Element:
         if matrix.sign:
             head.append(el("td.sign"))
         for name, width in zip(matrix.names, matrix.widths(), strict=True):
-            tag, style = "th.symbol" if k else "th", f"min-width:{width:.1f}em"
+            tag, style = "th.symbol" if k else "th", f"--text:{width - PADDING:.1f}em"
             head.append(el(tag, _short(name), scope="col", title=name, style=style))
     rows = [
         el(
@@ -113,7 +112,8 @@ def _edges(matrix: Matrix) -> list[str]:
 def _cells(matrix: Matrix, i: int) -> Iterator[Markup]:
     if matrix.sign:
         above, between_rows = divmod(len(matrix.rows) - 1, 2)
-        yield el("td.sign.lower" if between_rows else "td.sign", matrix.sign if i == above else None)
+        sign = el("td.sign.lower" if between_rows else "td.sign", matrix.sign)
+        yield sign if i == above else el("td.sign")
     for entry, edge in zip(matrix.rows[i], _edges(matrix), strict=True):
         yield _cell(entry, edge, matrix.look)
 
@@ -130,7 +130,7 @@ def _cell(entry: Entry, edge: str, look: str) -> Markup:
     if entry.step and entry.fresh:
         mark = "fresh" if entry.told else ""
         cells[entry.step + 1] = number()
-        cells[entry.step] = number("appear", mark, follow=entry.told or entry.followed)
+        cells[entry.step] = number("appear", mark, follow=entry.told)
     for step in entry.used:
         cells[step], cells[step + 1] = number("used", follow=not entry.step), number()
     steps = sorted(cells)

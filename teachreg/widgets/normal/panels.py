@@ -1,4 +1,4 @@
-"""The normal equation in three panels, each with a result beside the numbers that it comes from."""
+"""The normal equation in four panels, each with a result beside the numbers that it comes from."""
 
 from collections.abc import Iterable, Sequence
 
@@ -108,53 +108,64 @@ def inverse(shown: Shown) -> Panel:
     )
 
 
-def answer(shown: Shown) -> Panel:
-    """The inverse times Xᵀy is θ, which two other methods find too."""
-    result, columns, names = shown.result, shown.columns, shown.headings
-    theta, by_descent, last = result.denoised.theta, result.descent.coef, columns[-1]
+def product(shown: Shown) -> Panel:
+    """Each row of the inverse, times Xᵀy, is one θ."""
+    work, columns, last = shown.result.denoised, shown.columns, shown.columns[-1]
     inverted = [
         [Entry(text, INVERSE, [f"t{i}"], used=(THETA,) if i == last else (), fresh=False) for text in row]
         for i, row in zip(columns, _inverse_as_text(shown), strict=True)
     ]
     every_theta = [f"t{i}" for i in columns]
     Xty = [
-        Entry(
-            num(result.denoised.Xty[i], shown.digits),
-            XTY,
-            [f"m{i}", *every_theta],
-            used=(THETA,),
-            fresh=False,
-        )
+        Entry(num(work.Xty[i], shown.digits), XTY, [f"m{i}", *every_theta], used=(THETA,), fresh=False)
         for i in columns
     ]
-
-    def written(value: float | None) -> str:
-        return say("none") if value is None else num(value, shown.theta_digits)
-
     about = say("This row of the inverse, times Xᵀy")
-    found = [
-        Entry(written(None if theta is None else theta[i]), THETA, [f"t{i}"], about, told=i == last)
-        for i in columns
+    theta = [
+        Entry(text, THETA, [f"t{i}"], about, told=i == last)
+        for i, text in zip(columns, _theta_as_text(shown, work.theta), strict=True)
     ]
-    qr = [[Entry(written(result.coef.get(by_descent.index[i])), DESCENT)] for i in columns]
-    descent = [[Entry(written(by_descent.iloc[i]), DESCENT, followed=i == last)] for i in columns]
     matrices = [
-        Matrix(names, inverted),
+        Matrix(shown.headings, inverted),
         Matrix(["Xᵀy"], [[entry] for entry in Xty], sign="×"),
-        Matrix(["θ"], [[entry] for entry in found], sign="=", look="model.strong"),
-        Matrix([say("by QR")], qr, sign=" "),
-        Matrix([say("by descent")], descent),
+        Matrix(["θ"], [[entry] for entry in theta], sign="=", look="model.strong"),
     ]
     worked = None
     if shown.checkable:
         pairs = ((a.text, b.text) for a, b in zip(inverted[-1], Xty, strict=True))
-        worked = during(THETA, None, _written_out(pairs, len(columns), found[-1].text))
+        worked = during(THETA, None, _written_out(pairs, len(columns), theta[-1].text))
     return panel(
         say("3. Multiply"),
-        side_by_side(Sheet(say("θ three ways"), "(XᵀX)⁻¹", names, matrices)),
+        side_by_side(Sheet(say("The inverse times Xᵀy"), "(XᵀX)⁻¹", shown.headings, matrices)),
         el("p.worked", worked),
-        caption=say("θ = (XᵀX)⁻¹ Xᵀy, beside θ by QR (as R does it) and by gradient descent"),
+        caption=say("The answer, θ = (XᵀX)⁻¹ Xᵀy"),
     )
+
+
+def comparison(shown: Shown) -> Panel:
+    result = shown.result
+
+    def found(
+        name: str, theta: Sequence[float | None] | np.ndarray | None, step: int, look: str = ""
+    ) -> Matrix:
+        return Matrix([name], [[Entry(text, step)] for text in _theta_as_text(shown, theta)], look=look)
+
+    by_qr = [result.coef.get(name) for name in result.descent.coef.index]
+    matrices = [
+        found(say("by the inverse"), result.denoised.theta, THETA, "model.strong"),
+        found(say("by QR"), by_qr, DESCENT),
+        found(say("by descent"), result.descent.coef.to_numpy(), DESCENT),
+    ]
+    return panel(
+        say("4. Compare"),
+        side_by_side(Sheet(say("θ three ways"), "θ", shown.headings, matrices)),
+        caption=say("Three ways to find θ. R uses QR."),
+    )
+
+
+def _theta_as_text(shown: Shown, theta: Sequence[float | None] | np.ndarray | None) -> list[str]:
+    values = (None if theta is None else theta[i] for i in shown.columns)
+    return [say("none") if value is None else num(value, shown.theta_digits) for value in values]
 
 
 def _inverse_as_text(shown: Shown) -> list[list[str]]:

@@ -53,18 +53,25 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
         extras = EXTRAS if "extra" in offer and offer.whole else [options.extra]
         cases = [what_to_show(result.with_extra(extra)) for extra in extras]
         names = column_names(result.with_extra(None))
-        stages = (panels.sums, panels.inverse, panels.answer)
+        stages = (panels.sums, panels.inverse, panels.product, panels.comparison)
         tabs = (panel_by("extra", [stage(case) for case in cases]) for stage in stages)
         return Scene(
             title=say("The normal equation: {formula}", formula=result.formula),
             note=note(result.design),
             last=panels.DESCENT,
             narration=by("extra", (by("step", narration(case)) for case in cases)),
-            places=[place(1, *tabs, shown=by("step", range(len(stages)), [0, panels.INVERSE, panels.THETA]))],
+            places=[
+                place(
+                    1,
+                    *tabs,
+                    shown=by("step", range(len(stages)), [0, panels.INVERSE, panels.THETA, panels.DESCENT]),
+                )
+            ],
             tools=[_extra_menu(shortened(names[-1], 70))] if "extra" in offer else (),
             axes={"extra": EXTRAS.index(options.extra)},
             partial="extra" in offer and not offer.whole,
             pace=3000,
+            poster=panels.THETA,
             settings=lambda axes: {"extra": EXTRAS[axes["extra"]]},
         )
 

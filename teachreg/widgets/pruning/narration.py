@@ -6,7 +6,6 @@ from ...language.messages import say, say_counted, sentences, series
 from ...language.numbers import fixed
 from ...models.tree import DecisionTree
 from ...models.tree_pruning import Pruning, Subtree
-from ...scene.markup import Markup, el
 
 
 def typed_cp(subtree: Subtree) -> str:
@@ -23,12 +22,18 @@ def narration(result: DecisionTree, pruning: Pruning) -> list[str]:
     ]
 
 
-def next_to_fold(tops: list[int]) -> Markup:
-    if not tops:
-        return say("Only its root is left.")
-    if len(tops) == 1:
-        return el("span.error", say("The weakest branch is outlined, and folds next."))
-    return el("span.error", say("The weakest branches are outlined, and fold next."))
+def outlined(folded: list[int], weakest: list[int]) -> str:
+    """What the outlines on the tree mean."""
+    past = None
+    if len(folded) == 1:
+        past = say("The outlined node has just folded.")
+    elif folded:
+        past = say("The outlined nodes have just folded.")
+    if not weakest:
+        return sentences(past, say("Only the root is left."))
+    if len(weakest) == 1:
+        return sentences(past, say("The dashed branch is the weakest, and folds next."))
+    return sentences(past, say("The dashed branches are the weakest, and fold next."))
 
 
 def _size(subtree: Subtree) -> str:

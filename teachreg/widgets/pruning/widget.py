@@ -12,6 +12,7 @@ from ...scene.chart import thin
 from ...scene.controls import slider
 from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by, during
+from ...scene.panels import place
 from ..trees.diagram import Diagram, drawable_tree, zoom_menu
 from ..trees.points import DRAWN
 from ..trees.regions import can_be_mapped, prediction_panel
@@ -62,16 +63,15 @@ class TreePruning(Widget[PruningView, DecisionTree]):
         def while_leaf(number: int, marks: Markup) -> Markup:
             return during(pruning.folds_at.get(number, 0), pruning.folds_at.get(number // 2), marks)
 
+        regions = prediction_panel(diagram, thin(result.n, DRAWN), while_leaf) if mapped else None
         return Scene(
             title=say("Pruning: {formula}", formula=result.formula),
             note=note(result.design, DRAWN if mapped else None),
             last=last,
             narration=by("step", narration(result, pruning)),
-            panels=[
-                tree_panel(diagram, pruning),
-                errors_panel(pruning, 300 if mapped else 440),
-                table_panel(pruning, 300 if mapped else 460),
-                prediction_panel(diagram, thin(result.n, DRAWN), while_leaf) if mapped else None,
+            places=[
+                place(3, tree_panel(diagram, pruning)),
+                place(2, errors_panel(pruning), table_panel(pruning), regions),
             ],
             tools=[
                 slider("cp", "step", last, cps) if "cp" in offer else None,
