@@ -146,8 +146,8 @@ class Narration:
         }
         if node.has_gaps:  # then the cut that gains most need not be the one whose children have the least
             return say(
-                "Node {node} splits on {rule} (yes for {yes}, no for {no:,}), the allowed cut with the "
-                "largest gain ({gain}) on the rows that have its feature.",
+                "Node {node} splits on {rule} (yes for {yes}, no for {no:,}): "
+                "the largest gain ({gain}), not counting gaps.",
                 gain=num(tried.best_gain),
                 **blanks,
             )
@@ -175,27 +175,25 @@ def _gaps(node: Node, split: Split) -> Iterator[str]:
     for sent in split.by_surrogates[:1]:
         assert sent.surrogate
         yield say_counted(
-            "The surrogate {rule} sends {n} row (yes for {yes:,}, no for {no:,}).",
-            "The surrogate {rule} sends {n} rows (yes for {yes:,}, no for {no:,}).",
+            "The surrogate {rule} sends {n} row ({yes:,} yes, {no:,} no).",
+            "The surrogate {rule} sends {n} rows ({yes:,} yes, {no:,} no).",
             sent.n,
             rule=rule(sent.surrogate),
             yes=sent.yes,
             no=sent.no,
         )
     if others := sum(sent.n for sent in split.by_surrogates[1:]):
-        yield say_counted(
-            "{n} more row goes by a later surrogate.", "{n} more rows go by a later surrogate.", others
-        )
+        yield say_counted("A later surrogate sends {n}.", "Later ones send {n}.", others)
     if split.by_majority.n:
         yield say_counted(
-            "With no surrogate to ask, {n} row follows the majority to node {child}.",
-            "With no surrogate to ask, {n} rows follow the majority to node {child}.",
+            "{n} row follows the majority to node {child}.",
+            "{n} rows follow the majority to node {child}.",
             split.by_majority.n,
             child=split.yes if split.by_majority.yes else split.no,
         )
     if split.staying:
         yield say_counted(
-            "With no surrogate to ask and no majority, {n} row stays in this node.",
-            "With no surrogate to ask and no majority, {n} rows stay in this node.",
+            "With no majority to follow, {n} row stays in this node.",
+            "With no majority to follow, {n} rows stay in this node.",
             split.staying,
         )

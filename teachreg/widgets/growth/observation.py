@@ -1,6 +1,8 @@
-"""The user's own row in TreeGrowth: the form that asks for it, and the words for its path."""
+"""The user's own row in TreeGrowth: the form and the click that give it, its mark, and the words for its path."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -14,9 +16,11 @@ from ...language.width import brief, shortened
 from ...models.tree import DecisionTree
 from ...models.tree_paths import Turn, follow
 from ...scene.controls import asks, button
-from ...scene.markup import Markup, by, el
+from ...scene.markup import Markup, by, el, live
+from ...scene.panels import Panel, panel, scroller
 from ..trees.conditions import rule
 from ..trees.diagram import Diagram
+from ..trees.regions import Regions
 from .steps import Steps
 
 Row: TypeAlias = Mapping[str, Any] | pd.Series
@@ -28,6 +32,7 @@ class Observation:
     fields: list[str]  # the columns that the form asks for
     values: dict[str, Any] | None = None  # None until the user gives a row
     turns: Sequence[Turn] = ()
+    point: Sequence[float] = ()  # its value of each feature; NaN if that is not known
 
     @property
     def path(self) -> list[int]:
@@ -56,14 +61,54 @@ def observed(result: DecisionTree, row: Row | None, quiz: bool) -> Observation:
             )
         )
 
-    def turns_using(columns: Sequence[str]) -> list[Turn]:
+    def knowing(columns: Sequence[str]) -> Design:
         known = dict.fromkeys(every, np.nan) | {name: values[name] for name in columns if name in values}
-        return follow(result, design.new(pd.DataFrame([known])))
+        return design.new(pd.DataFrame([known]))
 
-    turns = turns_using(needed)
-    if all(turn.answered for turn in turns):
-        return Observation(fields, values, turns)
-    return Observation(every, values, turns_using(every))
+    new = knowing(needed)
+    turns = follow(result, new)
+    if not all(turn.answered for turn in turns):
+        fields, new = every, knowing(every)
+        turns = follow(result, new)
+    elif needed != every:
+        with suppress(InputError):  # a value that the tree never asks about need not make sense
+            new = knowing(every)
+    return Observation(fields, values, turns, [float(feature.x[0]) for feature in new.features])
+
+
+def at_point(regions: Regions, frame: pd.DataFrame, x: float, y: float) -> dict[str, Any] | None:
+    """The observation at a point of the regions, if each axis is a column as it stands in the data."""
+    values: dict[str, Any] = {}
+    axes = zip(regions.design.features, (regions.chart.x, regions.chart.y), (x, y), strict=False)
+    for feature, scale, at in axes:
+        if feature.name not in frame:
+            return None
+        pixel = abs((scale.high - scale.low) / (scale.end - scale.start))
+        at = round(at, -math.floor(math.log10(pixel)))  # a click has no more digits than this
+        if feature.levels:
+            values[feature.name] = feature.levels[min(max(round(at), 0), len(feature.levels) - 1)]
+        elif feature.dated:
+            values[feature.name] = pd.Timestamp(at, unit="D", tz="UTC" if feature.zoned else None)
+        elif frame[feature.name].dtype.kind in "iuf":
+            values[feature.name] = at
+        else:
+            return None
+    return values
+
+
+def marker(observation: Observation, regions: Regions, steps: Steps) -> Markup:
+    """The observation in the regions. With one feature, it stands on what the tree so far predicts."""
+    chart, point, path = regions.chart, observation.point, observation.path
+    at: Markup = "translate(-99 -99)"
+    spans = zip(point, (chart.x_span, chart.y_span), strict=False)
+    if point and all(low <= value <= high for value, (low, high) in spans):
+        if regions.is_staircase:
+            heights = [regions.diagram.nodes[k].value for k in path]
+            arrivals = [steps.turn.get(k // 2, 0) for k in path]
+            at = by("step", chart.places([point[0]] * len(path), heights), arrivals)
+        else:
+            (at,) = chart.places(point[:1], point[1:] or [sum(chart.y_span) / 2])
+    return el("circle.mark.yours.glide", r=6, transform=live("point", at), pointer_events="none")
 
 
 def _columns(design: Design, features: Collection[str]) -> list[str]:
@@ -98,7 +143,7 @@ def typed_value(text: str, column: pd.Series) -> Any:
     return {str(value).strip(): value for value in column.dropna().unique()}.get(text.strip(), text)
 
 
-def form(observation: Observation, frame: pd.DataFrame) -> Markup:
+def form(observation: Observation, frame: pd.DataFrame) -> Panel | None:
     if not observation.fields:
         return None
     fields = []
@@ -106,14 +151,12 @@ def form(observation: Observation, frame: pd.DataFrame) -> Markup:
         value = _example(frame[name]) if observation.values is None else observation.values.get(name)
         text = "" if pd.isna(value) else str(value)
         box = el("input", type="text", name=k, value=text, placeholder=say("not known"))
-        fields.append(el("label.control", el("span.name", shortened(name, 130)), box))
+        fields.append(el("label.control.field", el("span.name", shortened(name, 110), title=name), box))
     send = el("button", say("Show its path"), type="submit")
     clear = button(say("Clear"), data_ask=asks("observation"))
-    return el(
-        "details",
-        el("summary", say("Enter an observation, or click a point")),
-        el("form", *fields, send, clear, data_ask=asks("observation")),
-    )
+    boxes = el("form", *fields, send, clear, data_ask=asks("observation"))
+    caption = say("Type its values, or click a point in a picture.")
+    return panel(say("Observation"), scroller(say("Your observation's values"), boxes), caption=caption)
 
 
 def journey(observation: Observation, diagram: Diagram, steps: Steps) -> Markup:

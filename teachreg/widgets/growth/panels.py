@@ -1,90 +1,110 @@
-"""TreeGrowth's panels: the tree, each feature's cuts, the node's rows, and the tree's prediction."""
+"""TreeGrowth's places: the tree, the search in the current node, and the tree's regions."""
 
-from collections.abc import Sequence
 from functools import cached_property, partial
+
+import pandas as pd
 
 from ...language.messages import say
 from ...models.tree import DecisionTree
-from ...scene.markup import Markup, by, during, el, live
-from ...scene.panels import Panel, panel, picture
+from ...scene.markup import Markup, by, el, live
+from ...scene.panels import WIDE, Panel, Place, panel, picture, place
 from ..trees.diagram import Diagram
-from ..trees.regions import can_be_mapped, prediction_panel
+from ..trees.regions import Regions, can_be_mapped
 from . import curves
 from .narration import Narration
-from .observation import Observation, journey
+from .observation import Observation, form, journey, marker
 from .quiz import questions
-from .rows import HEIGHT, RowsView
-from .steps import Steps, Visit
+from .rows import RowsView
+from .steps import Steps
+from .tree import TreeView
 
-
-def drawing(caption: Markup, width: int, height: int, *marks: Markup) -> Panel:
-    return panel(say("Rows"), picture(width, height, *marks), caption=caption)
+# In pixels on a laptop: the widths of the places beside the regions, and of the search's pictures there.
+LEAST_TREE, MOST_TREE, SEARCH, REGIONS = 300, 395, 255, 220
+WIDE_TREE = 490  # with no regions
+HEIGHTS, QUIZ_HEIGHTS = (140, 178, 260), (114, 146, 245)  # of the curves, the rows and the regions
 
 
 class Growth:
-    """All that is drawn of one tree. Only the first panel depends on the observation, so the rest is kept."""
+    """All that is drawn of one tree. What does not depend on the observation is kept."""
 
     def __init__(
         self, result: DecisionTree, quiz: bool, switchable: bool, movable: bool, picking: bool
     ) -> None:
         self.switchable, self.movable, self.picking = switchable, movable, picking
-        self.steps, self.diagram = Steps(result, quiz), Diagram(result)
-        self.classes, self.mapped = bool(result.design.classes), can_be_mapped(result.design)
-        self.width = 350
-        self.rows = RowsView(result.design, self.width)
+        self.classes, mapped = bool(result.design.classes), can_be_mapped(result.design)
+        width = LEAST_TREE if mapped else WIDE
+        self.steps, self.diagram = Steps(result, quiz), Diagram(result, width)
         self.narration = Narration(self.steps, self.diagram)
         self.sentences = by("step", self.narration.sentences())
         self.readings = self.steps.each(self.narration.readings)
         self.questions = questions(self.steps, self.classes)
+        self.tree = TreeView(self.steps, self.diagram, width, self.narration.reasons)
+        curves_height, rows_height, regions_height = QUIZ_HEIGHTS if self.questions else HEIGHTS
+        self.rows = RowsView(result.design, SEARCH if mapped else WIDE, rows_height)
+        self.curves = curves.Curves(self.rows.charts, curves_height, self.classes, switchable)
+        self.regions = None
+        if mapped:
+            self.regions = Regions(
+                self.diagram, self.rows.drawn, self.steps.while_leaf, REGIONS, regions_height
+            )
 
-    def tree_panel(self, observation: Observation) -> Panel:
-        steps, diagram, path = self.steps, self.diagram, observation.path
-        if path:
-            caption: Markup = el("span.yours", journey(observation, diagram, steps))
+    def places(self, observation: Observation, frame: pd.DataFrame) -> list[Place]:
+        tree, typing = self._tree(observation), form(observation, frame) if self.picking else None
+        if not self.regions:
+            return [place(WIDE_TREE, tree), place(WIDE + 40, self._search, self._every_feature, typing)]
+        # In a quiz, not even the width of its place may tell how large the tree will be.
+        share = LEAST_TREE if self.steps.asked else min(self.diagram.width, MOST_TREE)
+        regions = self._regions(self.regions, observation)
+        return [place(share, tree), place(SEARCH, self._search), place(REGIONS, regions, typing)]
+
+    def _tree(self, observation: Observation) -> Panel:
+        dots = len(self.tree.rows)
+        if observation.path:
+            caption: Markup = el("span.yours", journey(observation, self.diagram, self.steps))
         elif self.classes:
             caption = say(
-                "The tree. A box shows its node's number, commonest class, rows, errors and class shares."
+                "A box has its node's number, class and rows (n). The dots are {dots} of the rows.", dots=dots
             )
         else:
-            caption = say("The tree. A box shows its node's number, mean, rows (n) and deviance.")
-        lit = [steps.once_split(k // 2, el("path.line.thick.yours", d=diagram.edge(k))) for k in path[1:]]
-        rings = [steps.once_split(k // 2, diagram.outline(k, "yours")) for k in path]
-        reasons = [
-            during(steps.turn[k], None, diagram.below(k, reason.label, "small.muted"))
-            for k, reason in self.narration.reasons.items()
-        ]
-        outlines = [diagram.outline(visit.node.number, "data.glide", follow=True) for visit in steps.visits]
-        current = by("step", [*outlines[:-1], el("g", outlines[-1], opacity=0)])  # the view ends on the root
-        skeleton = diagram.skeleton()
-        if steps.asked:  # the places of the nodes to come would tell how the tree goes on
-            skeleton = during(steps.asked[-1] + 1, None, skeleton)
-        over = el("g", *reasons, el("g", *rings), current)
-        return diagram.panel(caption, steps.once_split, skeleton, el("g", *lit), over)
+            caption = say(
+                "A box has its node's number, mean and rows (n). "
+                "The dots are {dots} of the rows; a high value has a strong colour.",
+                dots=dots,
+            )
+        return panel(say("The tree"), self.tree.picture(observation.path), caption=caption)
 
     @cached_property
-    def other_panels(self) -> Sequence[Panel | None]:
-        visits = self.steps.visits
-        captions = by("step", (curves.caption(visit.node, self.classes) for visit in visits))
-        return [
-            drawing(captions, self.width, HEIGHT, by("step", map(self._curves, visits))),
-            self._rows_panel(),
-            prediction_panel(self.diagram, self.rows.drawn, self.steps.while_leaf) if self.mapped else None,
-        ]
-
-    def _curves(self, visit: Visit) -> Markup:
-        if not visit.node.searched:
-            return curves.not_searched(self.narration.reasons[visit.node.number].sentence, self.width)
-        return curves.curves(visit, visit.open if self.switchable else [visit.first_feature], self.width)
-
-    def _rows_panel(self) -> Panel:
-        steps, rows = self.steps, self.rows
+    def _search(self) -> Panel:
+        steps, view, width = self.steps, self.rows, self.curves.width
         used = {j for visit in steps.visits for j in visit.open}
-        return drawing(
-            el("span.error", self.readings),
-            self.width,
-            HEIGHT,
-            by("feature", (rows.backdrop(j) if j in used else None for j in range(max(used) + 1))),
-            steps.each(rows.planes) if self.picking else None,
-            steps.each(partial(rows.marks, movable=self.movable)),
+        along_the_feature = picture(
+            width,
+            view.charts[0].height,
+            by("feature", (view.backdrop(j) if j in used else None for j in range(max(used) + 1))),
+            steps.each(view.planes) if self.picking else None,
+            steps.each(partial(view.marks, movable=self.movable)),
             el("circle.line.yours", r=6, transform=live("row", "translate(-99 -99)")),
+        )
+        return panel(
+            by("step", (say("Search in node {node}", node=visit.node.number) for visit in steps.visits)),
+            picture(width, self.curves.height, by("step", map(self.curves.best, steps.visits))),
+            along_the_feature,
+            caption=el("span.error", self.readings),
+        )
+
+    @cached_property
+    def _every_feature(self) -> Panel | None:
+        if len(self.rows.charts) <= curves.SIDE_BY_SIDE:
+            return None
+        visits = self.steps.visits
+        grid = picture(self.curves.width, curves.GRID_HEIGHT, by("step", map(self.curves.every, visits)))
+        return panel(say("All features"), grid, caption=by("step", map(self.curves.key, visits)))
+
+    def _regions(self, regions: Regions, observation: Observation) -> Panel:
+        borders = [regions.border(visit.node.number) for visit in self.steps.visits[:-1]]
+        return regions.panel(
+            el("path.line.data.glide", d=by("step", [*borders, ""])),
+            regions.chart.plane("point") if self.picking else None,
+            marker(observation, regions, self.steps),
+            hint=say("Click to trace a point.") if self.picking else None,
         )

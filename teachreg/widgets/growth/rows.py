@@ -11,14 +11,13 @@ from ...scene.markup import Markup, by, during, el
 from ..trees.points import DRAWN, axis_of, having, jitter, rows_as_dots, scattered
 from .steps import Visit
 
-HEIGHT = 250
 FEWEST = 60  # rows that a node shows, if it has so many
-MARGIN, STRIP = 12, 54  # in pixels: beside the axes, and the strip for the rows with gaps
+MARGIN, STRIP = 6, 51  # in pixels: beside the axes, and the strip for the rows with gaps
 COLUMN = STRIP / 3  # the strip has one for yes, one for staying, and one for no
 
 
 class RowsView:
-    def __init__(self, design: Design, width: int) -> None:
+    def __init__(self, design: Design, width: int, height: int) -> None:
         self.design, self.features = design, design.features
         self.target = design.target if design.classes else Feature(design.target.name, design.target.x)
         self.drawn = thin(design.n, DRAWN)
@@ -32,7 +31,7 @@ class RowsView:
                 feature.name,
                 self.target.name,
                 width,
-                HEIGHT,
+                height,
                 right=MARGIN + STRIP + 6 if np.isnan(feature.x).any() else MARGIN,
                 x_names=[] if feature.levels else None,
                 y_names=design.classes or None,
@@ -125,7 +124,13 @@ class RowsView:
             ]
             sent = el("g", self._in_strip(chart, rows, offsets), *heads)
             dots = during(tried.best, tried.best + 1, sent, dots, axis="cut")
-        name = label(say("gaps: {n:,}", n=tried.gaps), self._middle + STRIP / 2, HEIGHT - 7, anchor="end")
+        name = label(
+            say("gaps: {n:,}", n=tried.gaps),
+            self._middle + STRIP / 2,
+            chart.height - 7,
+            "small",
+            anchor="end",
+        )
         return el("g", dots, name, pointer_events="none")
 
     def _in_strip(self, chart: Chart, rows: np.ndarray, offsets: np.ndarray) -> Markup:

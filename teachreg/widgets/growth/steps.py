@@ -57,6 +57,10 @@ class Steps:
         ranked = sorted(range(len(node.tried)), key=lambda j: (j != first, -node.tried[j].best_gain))
         return ranked[: max(1, BUDGET // len(nodes))]
 
+    def shown_at(self, step: int) -> set[int]:
+        """The nodes that the tree has by then."""
+        return {number for number in self.search.nodes if self.turn.get(number // 2, 0) <= step}
+
     def once_split(self, number: int, marks: Markup) -> Markup:
         return during(self.turn.get(number, 0), None, marks)
 

@@ -45,8 +45,8 @@ def reason(result: DecisionTree, search: Search, leaf: Node) -> Reason:
     if leaf.stop == Stop.PRUNED:
         return Reason(say("gain ≤ cp"), sentences(price, _pruned(result.strength(leaf.number), classes)))
     if leaf.risk <= search.price:
-        return Reason(say("cannot pay"), sentences(price, _too_little_to_gain(leaf, classes)))
-    skipped = say("rpart tries none here, as the splits above have left this branch too little to pay with.")
+        return Reason(say("low error"), sentences(price, _too_little_to_gain(leaf, classes)))
+    skipped = say("rpart tries none here: the splits above left too little to pay with.")
     return Reason(say("skipped"), sentences(price, skipped))
 
 
@@ -66,12 +66,11 @@ def _no_gain(leaf: Node, minbucket: int) -> Reason:
 def _pruned(strength: float, classes: bool) -> str:
     if classes:
         return say(
-            "The branch that grew here lowered the number of wrong rows by only {gain} for each split, "
-            "so it was cut off.",
+            "The branch here lowered the errors by only {gain} a split, so it was cut off.",
             gain=num(strength, 3),
         )
     return say(
-        "The branch that grew here removed only {gain} of deviance for each split, so it was cut off.",
+        "The branch here lowered the deviance by only {gain} a split, so it was cut off.",
         gain=num(strength, 3),
     )
 

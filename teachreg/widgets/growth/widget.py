@@ -15,13 +15,12 @@ from ...player.widget import View
 from ...scene.controls import menu, slider
 from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by
-from ...scene.panels import place
 from ...scene.quiz import last_so_far
 from ..quiz import QuizWidget
 from ..trees.diagram import drawable_tree, zoom_menu
 from ..trees.points import DRAWN
 from ..words import note
-from .observation import Row, form, observed, typed_value
+from .observation import Row, at_point, observed, typed_value
 from .panels import Growth
 
 
@@ -56,7 +55,17 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
         growth = _growth(self.result, self._options, self._offer(self._options))
         node = growth.steps.search.nodes[message["node"]]
         row = growth.rows.nearest(node, message["feature"], message["x"], message["y"], "gaps" in message)
-        self.observation = self._frame.iloc[np.flatnonzero(self._design.kept)[row]].to_dict()
+        self.observation = self._row(row)
+
+    def answer_point(self, message: dict[str, Any]) -> None:
+        """A click in the regions picks that very point; or, on an axis such as log(x), the nearest row."""
+        regions = _growth(self.result, self._options, self._offer(self._options)).regions
+        assert regions
+        x, y = message["x"], message["y"]
+        self.observation = at_point(regions, self._frame, x, y) or self._row(regions.nearest(x, y))
+
+    def _row(self, row: int) -> dict[Any, Any]:
+        return self._frame.iloc[np.flatnonzero(self._design.kept)[row]].to_dict()
 
     def answer_observation(self, message: dict[str, Any]) -> None:
         """The form sends its fields' texts, and its Clear button none."""
@@ -74,12 +83,11 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
             note=note(result.design, DRAWN),
             last=last_so_far(growth.questions, len(steps.visits) - 1),
             narration=growth.sentences,
-            places=[place(3, growth.tree_panel(observation)), place(2, *growth.other_panels)],
+            places=growth.places(observation, as_frame(options.data)),
             tools=[
                 _feature_menu(growth) if growth.switchable else None,
                 _threshold_slider(growth) if growth.movable else None,
                 zoom_menu() if "zoom" in offer else None,
-                form(observation, as_frame(options.data)) if growth.picking else None,
             ],
             quiz=growth.questions,
             defaults={

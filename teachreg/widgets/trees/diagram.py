@@ -1,6 +1,7 @@
 """A tree drawn as boxes and branches, shared by TreeGrowth and TreePruning."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -17,9 +18,9 @@ from ...models.tree import DecisionTree, fit_tree
 from ...models.tree_conditions import leading_to
 from ...models.tree_inputs import GrowthRules
 from ...scene.controls import menu
-from ...scene.lettering import label, tag
-from ...scene.markup import Markup, el
-from ...scene.panels import Panel, panel, pannable
+from ...scene.lettering import BOLD, SMALL, label
+from ...scene.markup import Element, Markup, el
+from ...scene.panels import WIDE, Panel, panel, pannable
 from .conditions import comparison
 
 MAX_NODES = 601
@@ -28,6 +29,15 @@ TOO_MANY_NODES = message(
     "Raise cp, lower maxdepth, or use decision_tree()."
 )
 MANY_ROWS, TOP = 20_000, 9  # with so many rows, this many levels are enough to refuse a tree, and far quicker
+
+# From the top down, in pixels: a node's answer, its card, its question, and then the branches to the next
+# level. Branches keep to that strip, so they cross no words.
+ANSWER, CARD, QUESTION = 13, 28, 15
+SHORTEST_DROP, LONGEST_DROP = 20, 56
+HEIGHT = 255  # a shallow tree's branches grow longer to fill it
+LEAST_UNIT, MOST_NEEDED, MOST_UNIT = 55, 110, 150  # from one card to the next
+ALL_ROWS = 13  # the width of a branch that would carry every row
+ZOOMS = (1, 0, 1.5, 2)
 
 
 def zoom_menu() -> Markup:
@@ -55,7 +65,7 @@ def columns_of(numbers: list[int]) -> dict[int, float]:
     def outline(number: int) -> list[tuple[float, float]]:
         """The branch's leftmost and rightmost node at each depth, measured from its top."""
         if 2 * number not in present:
-            return [(0, 0)]
+            return [(0, 0), (0, 0)]  # the room under a leaf is its own
         left, right = outline(2 * number), outline(2 * number + 1)
         half = max(a[1] - b[0] + 1 for a, b in zip(left, right, strict=False)) / 2
         offset[2 * number], offset[2 * number + 1] = -half, half
@@ -73,26 +83,39 @@ def columns_of(numbers: list[int]) -> dict[int, float]:
 
 
 class Diagram:
-    def __init__(self, result: DecisionTree, width: int = 350) -> None:
-        self.result, self.design, self.panel_width = result, result.design, width
-        self.nodes: dict[int, Any] = {node.Index: node for node in result.nodes.itertuples()}
+    """It is at least `width` wide. Given `numbers`, it holds those nodes, and tells nothing of the rest."""
+
+    def __init__(
+        self, result: DecisionTree, width: int = WIDE, numbers: Collection[int] | None = None
+    ) -> None:
+        self.result, self.design = result, result.design
+        self.nodes: dict[int, Any] = {
+            node.Index: node for node in result.nodes.itertuples() if numbers is None or node.Index in numbers
+        }
         self.spread = float(self.design.target.x.std()) or abs(self.design.target.x[0])
+        self._conditions = {number: leading_to(result, number) for number in self.nodes if number > 1}
         column = columns_of(list(self.nodes))
         across = max(column.values()) + 1
-        needed = max(width_of(f"{node.Index} {self.value(node.Index)}", 12) for node in self.nodes.values())
-        needed = max(needed, *(width_of(line, 11) for number in self.nodes for line in self._facts(number)))
-        self.unit = float(np.clip((width - 8) / across, min(needed, 130) + 10, 170))
-        one_line = max(width_of(" · ".join(self._facts(number)), 11) for number in self.nodes) + 12
-        self.wide = one_line <= self.unit - 6
-        self.box = (
-            max(one_line, needed + 12) if self.wide else min(self.unit - 5, needed + 16),
-            33 if self.wide else 44,
-        )
-        self.width = max(width, round(across * self.unit) + 8)
+        least = float(np.clip(max(map(self._needs, self.nodes)), LEAST_UNIT, MOST_NEEDED))
+        self.unit = float(np.clip((width - 2) / across, least, MOST_UNIT))
+        with_errors = max(width_of(self._facts(number, True), SMALL) for number in self.nodes) + 8
+        self._roomy = with_errors <= self.unit - 4
+        self.box = (max(with_errors, least) if self._roomy else min(self.unit - 4, least + 8), CARD)
+        self.width = max(width, round(across * self.unit) + 2)
         margin = (self.width - (across - 1) * self.unit) / 2
         self.x = {number: margin + x * self.unit for number, x in column.items()}
-        self.y = {number: 5 + (number.bit_length() - 1) * (self.box[1] + 38) for number in column}
-        self.height = max(self.y.values()) + self.box[1] + 20
+        depth, words = max(self.nodes).bit_length() - 1, ANSWER + CARD + QUESTION
+        drop = int(np.clip((HEIGHT - words) / max(depth, 1) - words, SHORTEST_DROP, LONGEST_DROP))
+        self.y = {number: 3 + (number.bit_length() - 1) * (words + drop) for number in column}
+        self.height = max(HEIGHT, max(self.y.values()) + CARD + QUESTION + 2)
+
+    def _needs(self, number: int) -> float:
+        """The width that shows a node's words whole. A list of categories may have to be shortened."""
+        lines = [width_of(_name(number), SMALL) + BOLD * width_of(self.value(number)) + 6]
+        lines.append(width_of(self._facts(number, False), SMALL) + 6)
+        if number > 1 and self._conditions[number].threshold:
+            lines.append(width_of(" ".join(comparison(self._conditions[number])), SMALL))
+        return math.ceil(max(lines)) + 3
 
     def value(self, number: int) -> str:
         """What the node predicts."""
@@ -106,31 +129,31 @@ class Diagram:
     def _shares(self, number: int) -> np.ndarray:
         return self.result.tree.mean[self.result.places[number]]
 
-    def _facts(self, number: int) -> list[str]:
+    def _facts(self, number: int, with_errors: bool) -> str:
         node = self.nodes[number]
-        rows = f"n {node.n:,}"
+        if not with_errors:
+            return f"n {node.n:,}"
         if self.design.classes:
-            return [rows, say("{wrong:,.0f} wrong", wrong=node.deviance)]
-        return [rows, say("dev {deviance}", deviance=num(node.deviance, 3))]
+            return say("n {rows:,} · {wrong:,.0f} wrong", rows=node.n, wrong=node.deviance)
+        return say("n {rows:,} · dev {deviance}", rows=node.n, deviance=num(node.deviance, 3))
 
     def _room(self, number: int) -> float:
         """The width that a label centred on this node can take without meeting its neighbours'."""
         level = [x for other, x in self.x.items() if other != number and self.y[other] == self.y[number]]
         x = self.x[number]
-        return min(2 * x, 2 * (self.width - x), 260, *(abs(other - x) for other in level)) - 5
+        return min(2 * x, 2 * (self.width - x), 260, *(abs(other - x) for other in level)) - 2
 
     def card(self, number: int) -> Markup:
         w, h = self.box
-        facts = [" · ".join(self._facts(number))] if self.wide else self._facts(number)
-        name = str(number) if number < 10_000 else f"…{number % 100:02}"
+        name = _name(number)
         return el(
-            "g",
+            "g.glide",
             el("title", self._tooltip(number)),
             el("rect.card", x=-w / 2, width=w, height=h, rx=5),
             *self._tint(number),
-            label(name, -w / 2 + 4, 13, "small", "start"),
-            label(self.value(number), w / 2 - 4, 13.5, "strong", "end", w - 9 - width_of(name, 11)),
-            *(label(fact, 0, 26 + 11.5 * k, "small", room=w - 2) for k, fact in enumerate(facts)),
+            label(name, -w / 2 + 3, 12, "small", "start"),
+            label(self.value(number), w / 2 - 3, 12, "strong", "end", w - 5 - width_of(name, SMALL)),
+            label(self._facts(number, self._roomy), w / 2 - 3, 23.5, "small", "end", w - 2),
             transform=self.place(number),
             data_link=f"node{number}",
         )
@@ -143,7 +166,7 @@ class Diagram:
             return [el("rect.fill.model", x=-w / 2, width=w, height=h, rx=5, opacity=opacity)]
         edges = -w / 2 + 2 + (w - 4) * np.cumsum([0, *shares])
         return [
-            el(f"rect.fill.c{k % 8}", x=edges[k], y=h - 4, width=edges[k + 1] - edges[k], height=3.5)
+            el(f"rect.fill.c{k % 8}", x=edges[k], y=h - 2.5, width=edges[k + 1] - edges[k], height=3)
             for k in np.flatnonzero(shares)
         ]
 
@@ -162,61 +185,94 @@ class Diagram:
         )
 
     def warmth(self, number: int) -> float:
-        """Where the node's mean lies between the tree's lowest, 0, and its highest, 1."""
+        """How high the node's mean is, from 0 to 1."""
+        return self.warmth_of(self.nodes[number].value)
+
+    def warmth_of(self, value: float) -> float:
         low, high = self._extremes
-        return (self.nodes[number].value - low) / (high - low or 1)
+        return min(max((value - low) / (high - low or 1), 0), 1)
 
     @cached_property
     def _extremes(self) -> tuple[float, float]:
-        values = [node.value for node in self.nodes.values()]
-        return min(values), max(values)
+        """The target's range, within two standard deviations of its mean, so that outliers do not set it."""
+        y = self.design.target.x
+        return float(max(y.min(), y.mean() - 2 * self.spread)), float(
+            min(y.max(), y.mean() + 2 * self.spread)
+        )
 
     def place(self, number: int) -> str:
         return f"translate({self.x[number]:.1f} {self.y[number]})"
 
+    def band(self, number: int) -> float:
+        """The width of the branch to a node, in proportion to its rows. The thinnest still shows."""
+        return max(ALL_ROWS * self.nodes[number].n / self.design.n, 1)
+
     def edge(self, number: int) -> str:
-        """The path from a node's parent down to it."""
-        return (
-            f"M{self.x[number // 2]:.1f} "
-            f"{self.y[number // 2] + self.box[1]}v11H{self.x[number]:.1f}V{self.y[number]}"
-        )
+        """The path from a node's parent down to it. Two siblings' branches leave side by side."""
+        parent, aside = number // 2, self.band(number ^ 1) / 2
+        start = self.x[parent] + (aside if number % 2 else -aside)
+        top, bottom = self.y[parent] + CARD + QUESTION, self.y[number] - ANSWER
+        end, middle = self.x[number], (top + bottom) / 2
+        return f"M{start:.1f} {top}C{start:.1f} {middle} {end:.1f} {middle} {end:.1f} {bottom}"
 
     def fork(self, number: int) -> Markup:
-        """The question that a node asks, and the branch for each answer."""
-        conditions = {child: leading_to(self.result, child) for child in (2 * number, 2 * number + 1)}
+        """The feature that a node asks about, and the answer that leads to each child."""
         answers = []
-        for child, sibling in zip(conditions, reversed(conditions), strict=True):
-            (sign, own), (_, other) = comparison(conditions[child]), comparison(conditions[sibling])
+        for child in (2 * number, 2 * number + 1):
+            (sign, own), (_, other) = (comparison(self._conditions[k]) for k in (child, child ^ 1))
             text, room = f"{sign} {own}", self._room(child)
-            if sign == "=" and len(other) < len(own) and width_of(text, 11) > room:
+            if sign == "=" and len(other) < len(own) and width_of(text, SMALL) > room:
                 text = f"≠ {other}"  # a list of categories that has no room is told by its opposite
-            answers.append(tag(text, self.x[child], self.y[child] - 7, "small", room))
-        name = conditions[2 * number].feature.name
-        look = "strong" if width_of(name, 12.9) < self._room(number) else "small.strong"
-        return el("g", self.below(number, name, look), *answers)
+            answers.append(label(text, 0, -3.5, "small.glide", room=room, transform=self.place(child)))
+        return el(
+            "g", self.below(number, self._conditions[2 * number].feature.name, "small.strong"), *answers
+        )
 
     def skeleton(self) -> Markup:
         """Faint places for the nodes that are still to come."""
         w, h = self.box
         boxes = "".join(
-            f"M{self.x[k] - w / 2 + 1:.1f} {self.y[k] + 1}h{w - 2:.1f}v{h - 2}h{2 - w:.1f}z"
+            f"M{self.x[k] - w / 2 + 2:.1f} {self.y[k] + 2}h{w - 4:.1f}v{h - 4}h{4 - w:.1f}z"
             for k in self.nodes
         )
         return el(
             "g", el("path.grid", d="".join(map(self.edge, sorted(self.nodes)[1:]))), el("path.shade", d=boxes)
         )
 
-    def branches(self, number: int) -> Markup:
-        return el("path.line.thin.baseline", d=self.edge(2 * number) + self.edge(2 * number + 1))
+    def branches(self, number: int) -> list[Markup]:
+        return [
+            el("path.branch.glide", d=self.edge(child), stroke_width=self.band(child))
+            for child in (2 * number, 2 * number + 1)
+        ]
 
     def below(self, number: int, text: str, look: str) -> Markup:
-        return tag(text, self.x[number], self.y[number] + self.box[1] + 15, look, self._room(number))
+        return label(
+            text, 0, CARD + 12, f"{look}.glide", room=self._room(number), transform=self.place(number)
+        )
 
     def outline(self, number: int, look: str, follow: bool = False) -> Markup:
         w, h = self.box
-        frame = {"x": -w / 2 - 1, "y": -1, "width": w + 2, "height": h + 2, "rx": 6}
+        frame = {"x": -w / 2, "y": 0, "width": w, "height": h + 1, "rx": 5}
         rectangle = f"rect.line.{look}"
         return el(rectangle, **frame, transform=self.place(number), data_follow="" if follow else None)
+
+    def picture(
+        self,
+        show: Callable[[int, Markup], Markup],
+        behind: Markup = None,
+        under: Markup = None,
+        over: Markup = None,
+        reaching: float = 0,
+    ) -> Element:
+        """`show(number, marks)` says when the branches and children of a node are there.
+
+        The other marks go `behind` everything, `under` the cards and `over` them, `reaching` so far down.
+        """
+        inner = [number for number in sorted(self.nodes) if 2 * number in self.nodes]
+        lines = [show(k, el("g.appear", *self.branches(k))) for k in inner]
+        boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
+        marks = [behind, el("g", *lines), under, el("g", self.card(1), *boxes), over]
+        return pannable(say("The tree"), self.width, max(self.height, reaching), *marks, zooms=ZOOMS)
 
     def panel(
         self,
@@ -226,10 +282,8 @@ class Diagram:
         under: Markup = None,
         over: Markup = None,
     ) -> Panel:
-        """`show(number, marks)` says when the branches and children of a node are there."""
-        inner = [number for number in sorted(self.nodes) if 2 * number in self.nodes]
-        lines = [show(k, el("g.appear", self.branches(k))) for k in inner]
-        boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
-        marks = [behind, *lines, under, self.card(1), *boxes, over]
-        picture = pannable(say("The tree"), self.width, self.height, *marks, zooms=(1, 0, 1.5, 2))
-        return panel(say("The tree"), picture, caption=caption)
+        return panel(say("The tree"), self.picture(show, behind, under, over), caption=caption)
+
+
+def _name(number: int) -> str:
+    return str(number) if number < 10_000 else f"…{number % 100:02}"

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from ...data.design import Design
-from ...language.messages import say
+from ...language.messages import say, sentences
 from ...language.width import width_of
 from ...models.tree_paths import Box, regions
 from ...scene.chart import Chart, Scale, span
-from ...scene.lettering import label
+from ...scene.lettering import SMALL, label
 from ...scene.markup import Markup, el
-from ...scene.panels import NARROW, Panel, panel
+from ...scene.panels import NARROW, TALL, Panel, panel
 from .diagram import Diagram
 from .points import axis_of, having, rows_as_dots, scattered
 
@@ -20,58 +20,92 @@ def can_be_mapped(design: Design) -> bool:
     return len(design.features) <= 2
 
 
+class Regions:
+    """`while_leaf(number, marks)` says when a node is one of the tree's leaves."""
+
+    def __init__(
+        self,
+        diagram: Diagram,
+        rows: np.ndarray,
+        while_leaf: Callable[[int, Markup], Markup],
+        width: int,
+        height: int = TALL,
+    ) -> None:
+        self.diagram, self.design, features = diagram, diagram.design, diagram.design.features
+        across, up = features[0], features[1] if len(features) > 1 else self.design.target
+        self.is_staircase = len(features) == 1 and not self.design.classes
+        self.chart = chart = Chart(
+            axis_of(across),
+            span(up.x) if self.is_staircase else axis_of(up),
+            across.name,
+            up.name,
+            width,
+            height,
+            x_names=across.labels or None,
+            y_names=None if self.is_staircase else up.labels or None,
+            x_dated=across.dated,
+            y_dated=up.dated,
+        )
+        self._boxes = {
+            number: [(*_edges(chart.x, box, 0), *_edges(chart.y, box, 1)) for box in region]
+            for number, region in regions(diagram.result).items()
+        }
+        self.rows = rows = having(across, having(up, rows))
+        self.points = scattered(across, rows), up.x[rows] if self.is_staircase else scattered(up, rows)
+        dots = el(
+            "g", rows_as_dots(chart, self.design, rows, *self.points), pointer_events="none", opacity=0.6
+        )
+        if self.is_staircase:
+            self._marks = [dots, *(while_leaf(k, self._step(k)) for k in self._boxes)]
+        else:
+            cells = [while_leaf(k, self._cell(k)) for k in self._boxes]
+            self._marks = [*cells, dots, *(while_leaf(k, self._value(k)) for k in self._boxes)]
+
+    def border(self, number: int) -> str:
+        """The path around a node's region."""
+        return "".join(
+            f"M{left:.1f} {bottom:.1f}H{right:.1f}V{top:.1f}H{left:.1f}z"
+            for left, right, bottom, top in self._boxes[number]
+        )
+
+    def _step(self, number: int) -> Markup:
+        height = self.chart.y(self.diagram.nodes[number].value)
+        d = "".join(f"M{left:.1f} {height:.1f}H{right:.1f}" for left, right, _, _ in self._boxes[number])
+        return el("path.line.thick.model.appear", d=d, data_link=f"node{number}")
+
+    def _cell(self, number: int) -> Markup:
+        classes = self.design.classes
+        colour = f"c{classes.index(self.diagram.value(number)) % 8}" if classes else "model"
+        opacity = 0.16 if classes else round(0.03 + 0.42 * self.diagram.warmth(number), 2)
+        style = f"fill-opacity:{opacity};stroke-opacity:1"
+        return el(f"path.wash.appear.{colour}", d=self.border(number), style=style, data_link=f"node{number}")
+
+    def _value(self, number: int) -> Markup:
+        text = self.diagram.value(number)
+        for left, right, bottom, top in self._boxes[number][:1]:
+            if right - left > width_of(text, SMALL) + 2 and bottom - top > 14:
+                return label(text, (left + right) / 2, (bottom + top) / 2 + 4, "small.strong.halo")
+        return None
+
+    def nearest(self, x: float, y: float) -> int:
+        """The drawn row that is closest to a point."""
+        chart, (across, up) = self.chart, self.points
+        return int(self.rows[np.argmin(np.hypot(chart.x(across) - chart.x(x), chart.y(up) - chart.y(y)))])
+
+    def panel(self, *over: Markup, hint: str | None = None) -> Panel:
+        if self.is_staircase:
+            name, caption = say("Prediction"), hint or say("Each step is a leaf.")
+        elif self.design.n_with_gaps:
+            name, caption = say("Regions"), sentences(hint, say("Rows with gaps are not shown."))
+        else:
+            name, caption = say("Regions"), hint or say("Each region is a leaf.")
+        return panel(name, self.chart.picture(*self._marks, *over), caption=caption)
+
+
 def prediction_panel(
     diagram: Diagram, rows: np.ndarray, while_leaf: Callable[[int, Markup], Markup], width: int = NARROW
 ) -> Panel:
-    """`while_leaf(number, marks)` says when a node is one of the tree's leaves."""
-    design, features = diagram.design, diagram.design.features
-    across, up = features[0], features[1] if len(features) > 1 else design.target
-    steps = len(features) == 1 and not design.classes
-    chart = Chart(
-        axis_of(across),
-        span(up.x) if steps else axis_of(up),
-        across.name,
-        up.name,
-        width,
-        x_names=across.labels or None,
-        y_names=None if steps else up.labels or None,
-        x_dated=across.dated,
-        y_dated=up.dated,
-    )
-    cells, values = [], []
-    for number, region in regions(diagram.result).items():
-        boxes = [(*_edges(chart.x, box, 0), *_edges(chart.y, box, 1)) for box in region]
-        link, text = f"node{number}", diagram.value(number)
-        if steps:
-            height = chart.y(diagram.nodes[number].value)
-            d = "".join(f"M{left:.1f} {height:.1f}H{right:.1f}" for left, right, _, _ in boxes)
-            values.append(while_leaf(number, el("path.line.thick.model.appear", d=d, data_link=link)))
-            continue
-        d = "".join(
-            f"M{left:.1f} {bottom:.1f}H{right:.1f}V{top:.1f}H{left:.1f}z"
-            for left, right, bottom, top in boxes
-        )
-        colour = f"c{design.classes.index(text) % 8}" if design.classes else "model"
-        opacity = 0.16 if design.classes else round(0.03 + 0.42 * diagram.warmth(number), 2)
-        style = f"fill-opacity:{opacity};stroke-opacity:1"
-        cell = el(f"path.wash.appear.{colour}", d=d, style=style, data_link=link)
-        cells.append(while_leaf(number, cell))
-        for left, right, bottom, top in boxes[:1]:
-            if right - left > width_of(text, 11) + 2 and bottom - top > 14:
-                name = label(text, (left + right) / 2, (bottom + top) / 2 + 4, "small.strong.halo")
-                values.append(while_leaf(number, name))
-    rows = having(across, having(up, rows))
-    dots = rows_as_dots(
-        chart, design, rows, scattered(across, rows), up.x[rows] if steps else scattered(up, rows)
-    )
-    if steps:
-        caption = say("The tree's prediction")
-    elif design.n_with_gaps:
-        caption = say("The tree's regions (rows with gaps not shown)")
-    else:
-        caption = say("The tree's regions")
-    picture = chart.picture(*cells, el("g", dots, pointer_events="none", opacity=0.75), *values)
-    return panel(say("Prediction") if steps else say("Regions"), picture, caption=caption)
+    return Regions(diagram, rows, while_leaf, width).panel()
 
 
 def _edges(scale: Scale, box: Box, j: int) -> tuple[float, float]:
