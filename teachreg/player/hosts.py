@@ -28,7 +28,7 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's forms by their MIM
 DARK = ':is([data-jp-theme-light="false"], .vscode-dark, [theme="dark"])'
 # Take JupyterLab's paper. Hide its broken link: a widget steps with no kernel, and says when it needs one.
 THEME = """[data-jp-theme-light] .tr-root { --tr-paper: var(--jp-layout-color0); }
-.jupyter-widgets-disconnected:has(> .tr-root)::before { content: none; }"""
+.jupyter-widgets-disconnected:has(> .tr-root)::before { content: none; }"""  # untranslated
 
 _shown: dict[str, tuple[int, list[Any]]] = {}  # by cell: the number of its latest run, and that run's widgets
 

@@ -31,7 +31,7 @@ STYLE = "\n".join(
         MARKS,
         _static("player.css"),
     ]
-)
+)  # untranslated
 
 
 def pack(scene: Scene, speed: bool, effort: int = 1) -> bytes:

@@ -25,7 +25,7 @@ def _for_resvg(text: str) -> str:
     # If one font joins "fi" and another does not, it gives up and draws boxes. So no letters may join.
     text = re.sub("f(?=[a-z])", "f\u200c", text)
     # A font that has every sign would replace the line's own, so subscripts are set as small digits.
-    small = '<tspan baseline-shift="sub" font-size="70%">{}</tspan>'
+    small = '<tspan baseline-shift="sub" font-size="70%">{}</tspan>'  # untranslated
     text = re.sub("[₀-₉]+", lambda digits: small.format(normalize("NFKC", digits[0])), text)
     return re.sub(
         "[\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef]+", rf'<tspan font-family="{CJK}">\g<0></tspan>', text

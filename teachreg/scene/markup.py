@@ -5,6 +5,7 @@ Text is never parsed, here or in the browser, so a user's label cannot turn into
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from string import Formatter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -26,10 +27,15 @@ Markup: TypeAlias = Plain | Track
 State = Mapping[str, Markup]  # each axis's position, or a track that gives it
 
 
+@cache
+def _prefixed(classes: str) -> str:
+    return " ".join(f"tr-{name}" for name in classes.split("."))
+
+
 def el(tag: str, /, *children: Markup, **attributes: Markup) -> Element:
     """el("text.label", "hello", text_anchor="end") is <text class="tr-label" text-anchor="end">."""
     tag, _, classes = tag.partition(".")
-    written: dict[str, Markup] = {"class": "tr-" + classes.replace(".", " tr-")} if classes else {}
+    written: dict[str, Markup] = {"class": _prefixed(classes)} if classes else {}
     for name, value in attributes.items():
         if value is not None:
             written[name.replace("_", "-")] = round(float(value), 2) if isinstance(value, float) else value
