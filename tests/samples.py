@@ -1,6 +1,6 @@
 """Widgets on the lessons' data and on awkward data, for the tests that look at every one."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -101,6 +101,13 @@ WIDGETS = {
     "CrossValidation-loo": lambda: tr.CrossValidation(
         "mpg ~ horsepower", data()["cars"][0][::3], folds="loo", metric="mse"
     ),
+    "CrossValidation-eight": lambda: tr.CrossValidation(
+        "mpg ~ weight",
+        data()["cars"][0][::2],
+        {f"tree, cp = {cp:.12f}": partial(tr.decision_tree, cp=cp) for cp in np.arange(8) / 100},
+        folds=20,
+    ),
+    "CrossValidation-log-loss": _call("CrossValidation", "species ~ .", "penguins", metric="log_loss"),
     "CrossValidation-groups": _call(
         "CrossValidation", "mpg ~ weight + origin", "cars", folds="loo", groups="origin", metric="rmse"
     ),

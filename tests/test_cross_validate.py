@@ -20,10 +20,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 import teachreg as tr
 from teachreg.models import held_out
-from teachreg.scene.markup import apply, text_of
+from teachreg.scene.markup import text_of
 
+from .screen import Screen
 from .test_against_r import R
-from .test_widgets import said, shown
+from .test_widgets import said
 
 LINE = {"line": tr.linear_regression}
 NUMERIC = ["nmse", "mse", "rmse", "mae"]
@@ -406,7 +407,7 @@ def test_training_rows_with_one_target_predict_it(y, model):
 
 def table_of(widget, step):
     """The table's rows, each a list of (text, whether it is bold)."""
-    table = apply(widget.scene.panels[2], {"step": step % widget.n_steps}).children[1].children[0]
+    (table,) = Screen(widget, step).find("table")
     return [
         [
             (text_of(cell), bool(re.search("chosen|strong", cell.attributes.get("class", ""))))
@@ -436,7 +437,7 @@ def test_the_better_model_wins_by_every_metric(penguins, metric, word):
         "sex ~ scale(bill_depth_mm) + scale(body_mass_g)", penguins, models, 5, metric=metric
     )
     assert said(widget, -1).endswith(f"So fitted is {word}, and it wins 5 of the 5 folds.")
-    assert [[bold for _, bold in row[1:]] for row in table_of(widget, -1)[1:]] == [[False] * 6, [True] * 6]
+    assert [[bold for _, bold in row[1:]] for row in table_of(widget, -1)[1:]] == [[False, True]] * 6
 
 
 def test_the_widget_steps_through_hundreds_of_rows(cars):
@@ -449,8 +450,8 @@ def test_the_widget_steps_through_hundreds_of_rows(cars):
     )
     assert widget.n_steps == 394
     assert f"row {rows.index[200]}" in said(widget, 201)
-    head, line = table_of(widget, 201)
-    assert (head[1][0], line[1][0], line[2][0]) == (str(rows.index[200]), f"{error**2:.4f}", "·")
+    line, after = table_of(widget, 201)[201:203]
+    assert (line[0][0], line[1][0], after[1][0]) == (str(rows.index[200]), f"{error**2:.4f}", "·")
     assert "24.2315" in said(widget, -1)
     assert len(widget._scene) < 60_000
 

@@ -11,7 +11,7 @@ from ..data.design import Design
 from .folds import Folds
 
 FEW_FOLDS = 40  # more than this get coarse curves, since they keep so many
-COARSE, FINE = 60, 200  # evenly spaced points on a curve
+COARSE, FINE = 50, 200  # evenly spaced points on a curve
 MOST_VALUES = 400  # a feature with no more values than this is traced at each of them too
 
 Predict = Callable[[pd.DataFrame], np.ndarray]

@@ -123,7 +123,11 @@ def _headings(plot: Plot) -> list[Markup]:
     return [
         label(by("step", [every, *fitted, every]), chart.x.start, top, "small.strong.data", "start"),
         label(
-            by("step", [say("None held out yet"), *held, all_held]), chart.x.start, 5, "small.strong", "start"
+            by("step", [say("No row is held out yet"), *held, all_held]),
+            chart.x.start,
+            5,
+            "small.strong",
+            "start",
         ),
         during(1, None, el("path.axis", d=floor)),
         None if plot.curves else label(say("folds"), LANES / 2 + 3, 12, transform="rotate(-90)"),

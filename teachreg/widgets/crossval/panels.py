@@ -136,7 +136,8 @@ def scores_chart(result: Validation, width: int, chooser: str | None) -> Panel:
     layers = [key, *marks] if k > MANY else [*marks, key]  # the key's halo must not hide small dots
     better = say("higher is better") if result.scoring.higher_is_better else say("lower is better")
     caption = clauses(say(wording.caption, metric=say(result.scoring.heading)), better)
-    return panel(say("Scores"), chart.picture(chart.level(result.baseline), *layers), caption=caption)
+    notes = (el("p.muted", note) for note in result.notes)
+    return panel(say("Scores"), chart.picture(chart.level(result.baseline), *layers), *notes, caption=caption)
 
 
 def _baseline_key(result: Validation, chart: Chart) -> Markup:
@@ -233,8 +234,7 @@ def scores_table(result: Validation) -> Panel:
     models = (el("th", shortened(str(name), 90), scope="col", title=str(name)) for name in result.scores)
     head = [*heads(say(_wording(result).table_head)), *models]
     caption = say("The best in a row is in bold, unless it is a tie") if len(result.mean) > 1 else None
-    notes = (el("p.muted", note) for note in result.notes)
-    return panel(say("Table"), table(say("Scores by fold"), head, rows, "steady"), *notes, caption=caption)
+    return panel(say("Table"), table(say("Scores by fold"), head, rows, "steady"), caption=caption)
 
 
 def _row(result: Validation, step: int, name: str, scores: np.ndarray) -> Markup:
