@@ -1,35 +1,66 @@
 """A Jupyter server extension that makes a saved notebook reopen with each widget, or else its still picture.
 
 JupyterLab saves the state only of widgets that the running kernel made, and only if asked to. Given an output
-without its state, it prints "model not found" and ignores the picture. Other widgets are left alone.
+without its state, it prints "model not found" and ignores the picture. player/static/hosts.js adds the state
+of the other widgets on screen; this covers those whose script never ran, or is too old to do so. Other
+libraries' widgets are left alone.
 """
 
 import json
+from pathlib import Path
 from typing import Any
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
+Json = dict[str, Any]
 
 
-def tidy(model: dict[str, Any], **_: Any) -> None:
-    """Drop each view that has no state, and each state that nothing shows, as after a cell is re-run."""
+def tidy(model: Json, path: str = "", contents_manager: Any = None, **_: Any) -> None:
+    """Give each view its state or else drop it, and drop each state that nothing shows."""
     if model.get("type") != "notebook":
         return
     notebook = model["content"]
-    states = notebook["metadata"].get("widgets", {}).get(STATE, {}).get("state", {})
+    states = _states(notebook)
     outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
-    for output in outputs:
-        data = output.get("data", {})
-        if "teachreg" in output.get("metadata", {}) and VIEW in data and data[VIEW]["model_id"] not in states:
+    ours = [output.get("data", {}) for output in outputs if "teachreg" in output.get("metadata", {})]
+    stateless = [data for data in ours if VIEW in data and data[VIEW]["model_id"] not in states]
+
+    # A notebook that comes with no state at all is meant to have none.
+    keeps_state = STATE in notebook["metadata"].get("widgets", {})
+    earlier = _states_on_disk(path, contents_manager) if stateless and keeps_state else {}
+    for data in stateless:
+        if (name := data[VIEW]["model_id"]) in earlier:
+            states.update({part: earlier[part] for part in _with_layout(name, earlier)})
+        else:
             del data[VIEW]
 
     # A widget is shown by an output, or by another widget such as a box.
     views = [output.get("data", {}).get(VIEW) for output in outputs]
     mentions = json.dumps([views, [saved["state"] for saved in states.values()]])
     for name, saved in list(states.items()):
-        package = saved["state"].get("_anywidget_id", "").partition(".")[0]
-        if package == "teachreg" and name not in mentions:
+        if _is_ours(saved) and name not in mentions:
             del states[name]
+
+
+def _states(notebook: Json) -> Json:
+    return notebook["metadata"].get("widgets", {}).get(STATE, {}).get("state", {})
+
+
+def _states_on_disk(path: str, contents_manager: Any) -> Json:
+    """The states in the file that is about to be replaced. A hook cannot await the manager's own `get`."""
+    try:
+        return _states(json.loads(Path(contents_manager._get_os_path(path)).read_bytes()))
+    except (AttributeError, OSError, ValueError, LookupError, TypeError):  # not on a disk, new, or damaged
+        return {}
+
+
+def _with_layout(name: str, states: Json) -> list[str]:
+    layout = states[name]["state"].get("layout", "").removeprefix("IPY_MODEL_")
+    return [name, layout] if layout in states else [name]
+
+
+def _is_ours(saved: Json) -> bool:
+    return saved["state"].get("_anywidget_id", "").partition(".")[0] == "teachreg"
 
 
 def _load_jupyter_server_extension(server: Any) -> None:

@@ -33,12 +33,25 @@ def address(browser, served):
 
 
 @pytest.fixture(scope="package")
-def new_notebook(browser, served, address):
-    def start():
+def open_notebook(browser, served, address):
+    """Open a new notebook of these cells in a page of its own, on a laptop unless told otherwise."""
+
+    def start(*cells, windowing=None, viewport=harness.LAPTOP, **page_options):
         name = secrets.token_hex(4)
-        harness.write_notebook(served / f"{name}.ipynb", "")
-        page = browser.new_page(viewport={"width": 1400, "height": 1150}, has_touch=True)
+        harness.write_notebook(served / f"{name}.ipynb", *cells)
+        harness.set_windowing(served, windowing)
+        page = browser.new_page(viewport=viewport, **page_options)
         book = harness.Notebook(page, address(f"lab/workspaces/{name}/tree/{name}.ipynb"))
+        harness.set_windowing(served, "none")
+        return book
+
+    return start
+
+
+@pytest.fixture(scope="package")
+def new_notebook(open_notebook):
+    def start():
+        book = open_notebook("", windowing="none", viewport={"width": 1400, "height": 1150}, has_touch=True)
         book.run(SETUP)
         return book
 

@@ -19,8 +19,8 @@ CHROMIUM = os.getenv("CHROMIUM") or next(
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
+LAPTOP = {"width": 1366, "height": 657}  # what a browser leaves of a screen of 1366 × 768
 KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
 
 
@@ -30,12 +30,21 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def write_setting(root, plugin, values):
+    path = root / ".settings" / f"{plugin}.jupyterlab-settings"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(values))
+
+
+def set_windowing(root, mode):
+    """For pages opened from now on. With "none" every cell is laid out; None is JupyterLab's default."""
+    write_setting(root, "@jupyterlab/notebook-extension/tracker", {"windowingMode": mode} if mode else {})
+
+
 def private_environment(root):
     """Jupyter's files go under `root`, so the user's own settings play no part."""
     for plugin, values in SETTINGS.items():
-        path = root / ".settings" / f"{plugin}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
+        write_setting(root, plugin, values)
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
     folders = {name: str(root / f".{name.lower()}") for name in [*names, "IPYTHONDIR"]}
     return os.environ | folders | {"JUPYTERLAB_SETTINGS_DIR": str(root / ".settings")}
@@ -67,6 +76,7 @@ def jupyterlab(root):
     """Serve `root` as `teachreg lab` does; yield a function from a path on the server to its address."""
     from teachreg.classroom.launch import CONFIG
 
+    set_windowing(root, "none")
     port, token = free_port(), secrets.token_hex(16)
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
     command += [f"--port={port}", "--ServerApp.port_retries=0", "--LabApp.extension_manager=readonly"]
@@ -86,7 +96,8 @@ def chromium():
 
 
 def write_notebook(path, *sources):
-    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    """Each source is a cell, or the text of a code cell."""
+    cells = [nbformat.v4.new_code_cell(source) if isinstance(source, str) else source for source in sources]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
 
@@ -98,8 +109,11 @@ class Notebook:
         self.page, self.errors = page, []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.goto(address + "&reset")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
         idle = f"() => window.{KERNEL.replace('.', '?.')}?.status === 'idle'"
-        page.wait_for_function(idle, timeout=120_000)
+        self.page.wait_for_function(idle, timeout=120_000)
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"

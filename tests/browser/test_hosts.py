@@ -1,7 +1,10 @@
 """Wherever a notebook is opened, a widget shows live or as its still picture."""
 
+import re
 import sys
+from base64 import b64decode
 from contextlib import contextmanager
+from xml.etree import ElementTree
 
 import nbformat
 import pytest
@@ -9,10 +12,12 @@ from nbconvert.nbconvertapp import NbConvertApp
 from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 
+import teachreg as tr
 from teachreg.classroom import course
 from teachreg.classroom.saving import STATE
 
 from . import harness
+from .conftest import SETUP
 
 # Its first scene is partial, so the learning rate moves only if the rest arrived after the cell ended.
 CALL = 'import teachreg as tr; tr.GradientDescent("mpg ~ weight", tr.datasets.cars())'
@@ -126,12 +131,85 @@ def test_a_cell_run_again_frees_its_widget_unless_it_is_held_or_shown_elsewhere(
     book.until("made[2]().step", 1)
 
 
-def test_a_saved_notebook_steps_and_after_another_save_has_its_picture(book, saved, served):
-    with opened(book, copy(saved["with_state"], served / "reopened.ipynb"), trusted=True) as panel:
-        assert_live(panel)
+def test_a_saved_notebook_steps_and_is_kept_by_a_save_with_no_kernel(book, saved, served):
+    with opened(book, copy(saved["with_state"], served / "no_kernel.ipynb"), trusted=True, kernel=False):
         again = save(book, served)
     with opened(book, copy(again, served / "saved_again.ipynb"), trusted=True) as panel:
-        assert_still(panel)
+        assert_live(panel)
+
+
+def on_screen(within):
+    """The sentence, the question and the sliders of each widget."""
+    expect(within.locator(".tr-root")).to_have_count(3)
+    return within.locator(".tr-root").evaluate_all("""roots => roots.map(root =>
+        [...root.querySelectorAll(".tr-narration, .tr-prompt, input")].map(part => part.value ?? part.textContent)
+    )""")
+
+
+def test_a_notebook_reopens_as_the_student_left_it_however_often_it_is_saved(book, served):
+    calls = [CALL, 'tr.FitLine("mpg ~ weight", cars)', 'tr.Stepwise("mpg ~ .", cars, "forward", quiz=True)']
+    harness.write_notebook(path := served / "left.ipynb", SETUP, *calls)
+    context = "jupyterapp.shell.currentWidget.context"
+
+    def save_changes():
+        book.page.wait_for_timeout(300)  # the player tells its model a moment after a move
+        assert book.page.evaluate(f"{context}.model.dirty")
+        assert STATE in save(book, served).metadata.widgets
+
+    with opened(book, path, trusted=True) as panel:
+        descent, line, quiz = (panel.locator(".tr-root").nth(k) for k in range(3))
+        book.wait_for_kernel()
+        book.command("notebook:run-all-cells")
+        untouched = on_screen(panel)
+        assert_live(descent)
+        quiz.locator(".tr-prompt button").first.click()
+        save_changes()
+        line.get_by_role("button", name="left end").press("Shift+ArrowUp")
+        expect(line.locator(".tr-narration")).to_contain_text("Your line")
+        book.page.evaluate(f"{context}.sessionContext.restartKernel()")  # the line is in no file yet
+        save_changes()
+        left = on_screen(panel)
+        assert all(now != before for now, before in zip(left, untouched, strict=True))
+
+    with opened(book, path, trusted=True) as panel:
+        descent, line, quiz = (panel.locator(".tr-root").nth(k) for k in range(3))
+        assert on_screen(panel) == left
+        icons = "views => views.map(view => getComputedStyle(view, '::before').content)"
+        assert panel.locator(".jupyter-widgets-disconnected").evaluate_all(icons) == ["none"] * 3
+        save(book, served)
+        descent.get_by_role("slider", name="Learning rate").fill("7")
+        descent.get_by_role("button", name="Previous step").click()
+        quiz.locator(".tr-prompt button").first.click()
+        save_changes()
+        later = on_screen(panel)
+        assert later[0] != left[0] and later[1] == left[1] and later[2] != left[2]
+
+    with opened(book, path, trusted=True) as panel:
+        assert on_screen(panel) == later
+        book.wait_for_kernel()
+        book.command("notebook:run-all-cells")
+        expect(panel.locator(".tr-root")).to_have_count(3)
+        states = save(book, served).metadata.widgets[STATE].state.values()
+        assert [state.model_name for state in states].count("AnyModel") == 3
+
+
+def test_the_saved_picture_is_of_the_students_last_step(book, served):
+    widget = book.run(CALL)
+    widget.get_by_role("slider", name="Learning rate").fill("7")
+    widget.get_by_role("slider", name="Step", exact=True).fill("3")
+    expect(widget.locator(".tr-narration")).to_contain_text("Step 3")
+    widget.evaluate("root => { root.dataset.same = 'yes' }")
+    book.page.wait_for_timeout(1000)
+    book.value("0")  # the kernel answers in order
+    index = book.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex")
+    html = save(book, served).cells[index].outputs[0].data["text/html"]
+    same = tr.GradientDescent("mpg ~ weight", tr.datasets.cars(), alpha=0.5, step=3)
+    assert words_in(b64decode(re.search('base64,(.*?)"', html)[1]))[:3] == words_in(same._picture())[:3]
+    expect(widget).to_have_attribute("data-same", "yes")  # it was not shown anew
+
+
+def words_in(svg):
+    return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,9 @@
 """A notebook that was saved with the released widgets still opens, steps and saves."""
 
 import nbformat
+import pytest
 from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
-
-from teachreg.classroom.saving import STATE, VIEW
 
 from .. import released
 from . import harness
@@ -14,6 +13,10 @@ SAVE_AS_IT_IS = """async path => {
     const { contents } = jupyterapp.serviceManager;
     await contents.save(path, await contents.get(path));
 }"""
+SIZES = """root => [root, ...root.querySelectorAll("*")].map(part => {
+    const { width, height } = part.getBoundingClientRect();
+    return [Math.round(width), Math.round(height), getComputedStyle(part).fontSize];
+})"""
 
 
 def assert_steps(page):
@@ -27,11 +30,15 @@ def assert_steps(page):
     expect(narration).to_have_text(first, use_inner_text=True)
 
 
+def write_released(path):
+    nbformat.write(released.notebook("saved_widget"), path)
+    with NotebookNotary(data_dir=harness.private_environment(path.parent)["JUPYTER_DATA_DIR"]) as notary:
+        notary.sign(nbformat.read(path, 4))  # as on the computer of the student who saved it
+
+
 def test_a_released_widget_steps_and_survives_being_saved(browser, served, address):
     stored, path = released.notebook("saved_widget"), served / "released.ipynb"
-    nbformat.write(stored, path)
-    with NotebookNotary(data_dir=harness.private_environment(served)["JUPYTER_DATA_DIR"]) as notary:
-        notary.sign(nbformat.read(path, 4))  # as on the computer of the student who saved it
+    write_released(path)
     url = address(f"lab/workspaces/released/tree/{path.name}")
 
     book = harness.Notebook(browser.new_page(), url)
@@ -48,15 +55,34 @@ def test_a_released_widget_steps_and_survives_being_saved(browser, served, addre
 
     book = harness.Notebook(browser.new_page(), url)
     assert_steps(book.page)
-    # JupyterLab's own save leaves out the state of a widget that this kernel did not make.
+    # JupyterLab leaves out the state of a widget that this kernel did not make. The server puts it back.
     book.page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
     book.close()
     saved = nbformat.read(path, 4)
     assert [cell.source for cell in saved.cells] == [cell.source for cell in stored.cells]
-    shown = saved.cells[1].outputs[0].data
-    assert shown["text/html"] == stored.cells[1].outputs[0].data["text/html"]
-    assert VIEW not in shown or shown[VIEW].model_id in saved.metadata.widgets[STATE].state
+    assert saved.cells[1].outputs[0].data == stored.cells[1].outputs[0].data
+    assert saved.metadata.widgets == stored.metadata.widgets
 
     book = harness.Notebook(browser.new_page(), url)
-    expect(book.page.locator(".jp-OutputArea-output :is(.tr-root, img[alt*=weight])")).to_be_visible()
+    assert_steps(book.page)
+    book.close()
+
+
+@pytest.mark.parametrize(("first", "second"), [("released", "new"), ("new", "released")])
+def test_a_released_widget_and_a_new_one_keep_their_own_looks(browser, served, address, first, second):
+    """Their style sheets share class names, and all the notebooks of one JupyterLab share a page."""
+    write_released(served / f"{first}_released.ipynb")
+    harness.write_notebook(served / f"{first}_new.ipynb", "")
+    page = browser.new_page(viewport=harness.LAPTOP, reduced_motion="reduce")
+    book = harness.Notebook(page, address(f"lab/workspaces/{first}/tree/{first}_{first}.ipynb"))
+    sizes = []
+    for visit, kind in enumerate([first, second, first]):
+        book.command("docmanager:open", path=f"{first}_{kind}.ipynb")
+        book.wait_for_kernel()
+        if kind == "new" and visit < 2:
+            book.run('import teachreg as tr; tr.FitLine("mpg ~ weight", tr.datasets.cars())')
+        expect(page.locator(".tr-root")).to_have_count(min(visit + 1, 2))
+        page.wait_for_timeout(500)
+        sizes.append(page.locator(".tr-root:visible").evaluate(SIZES))
+    assert sizes[2] == sizes[0] != sizes[1]
     book.close()

@@ -1,18 +1,25 @@
 // All that the player knows of the front end around it: JupyterLab, and Notebook 7, which is made of the same parts.
-// Elsewhere none of this runs, which costs a nicety and never the widget.
+// What another front end lacks costs a nicety and never the widget.
 
 const VIEW = "application/vnd.jupyter.widget-view+json", STATE = "application/vnd.jupyter.widget-state+json";
 const TOGETHER = 100; // milliseconds; cells that were sent to the kernel this close were run by one command
 const PAUSE = 500; // milliseconds without a change, after which the still picture is drawn again
+
+/** Each widget has its own copy of this script, so what they share is kept on the window. */
+const shared = /** @type {{teachregJoined?: boolean, teachregGesture?: number}} */ (globalThis);
 
 /**
  * Join the notebook that shows a view, if one does.
  * @param {any} model @param {HTMLElement} el @param {AbortSignal} signal ends with the view
  */
 async function joinHost(model, el, signal) {
-  const context = model.widget_manager?.context;
+  el.querySelector(".tr-root")?.setAttribute("data-hosted", "");
+  if (!model.widget_manager) return; // a saved page
+  if (!shared.teachregJoined) hearGestures(), keepStylesApart();
+  shared.teachregJoined = true;
+
+  const { context } = model.widget_manager;
   if (!context?.saveState) return;
-  hearGestures();
   // anywidget lends us only some methods of the model. This one, which changes nothing, returns the model itself.
   const whole = model.set({});
   await new Promise((listed) => setTimeout(listed));
@@ -29,12 +36,8 @@ async function joinHost(model, el, signal) {
 
 // Running a cell leaves its picture in view.
 
-/** Each widget has its own copy of this script, so the time of the user's last gesture is kept on the window. */
-const shared = /** @type {{teachregGesture?: number}} */ (globalThis);
-
+/** Note the time of the user's last gesture. */
 function hearGestures() {
-  if (shared.teachregGesture !== undefined) return;
-  shared.teachregGesture = 0;
   for (const type of ["wheel", "touchmove", "pointerdown", "keydown"]) {
     addEventListener(type, () => (shared.teachregGesture = Date.now()), { capture: true, passive: true });
   }
@@ -123,4 +126,31 @@ function keepPicture(model, cell, signal) {
   }
   hear(model, "change", ask, signal);
   hear(model, "msg:custom", write, signal);
+}
+
+// A saved widget brings its own style sheet, and that of teachreg's first release has our class names for another layout.
+
+/** Whenever the page holds such a sheet, keep each sheet off the other kind of widget. */
+function keepStylesApart() {
+  const fenced = new WeakSet();
+  function check() {
+    const styles = [.../** @type {NodeListOf<HTMLStyleElement>} */ (document.querySelectorAll('style[id^="teachreg."]'))];
+    const early = styles.filter((style) => style.textContent?.includes(".tr-desk"));
+    for (const style of early.length ? styles : []) {
+      if (!style.sheet || fenced.has(style.sheet)) continue;
+      fenced.add(style.sheet);
+      fence(style.sheet.cssRules, early.includes(style) ? ".tr-root[data-hosted]" : ".tr-root:not([data-hosted])");
+    }
+  }
+  new MutationObserver(check).observe(document.head, { childList: true, subtree: true });
+  check();
+}
+
+/** Make rules pass over some widgets, with no change to their specificity. @param {Iterable<any>} rules @param {string} roots */
+function fence(rules, roots) {
+  const outside = (/** @type {string} */ selector) => selector.replace(/(::[\w-]+)?$/, `:where(:not(${roots}, ${roots} *))$&`);
+  for (const rule of rules) {
+    if (rule.selectorText) rule.selectorText = rule.selectorText.split(",").map(outside).join(",");
+    else fence(rule.cssRules ?? [], roots);
+  }
 }
