@@ -212,9 +212,13 @@ class Trees(Result):
 
     def so_far(self, design: Design) -> Iterator[np.ndarray]:
         """The combined prediction after each tree."""
+        return self.combined(self.each(design))
+
+    def combined(self, each: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
+        """The same, from the trees' own predictions."""
         if self.rate is not None:
-            return ensembles.running_sum(self.each(design), self.start, self.rate)
-        return ensembles.running_mean(self.each(design), repeat(np.ones(1)))
+            return ensembles.running_sum(each, self.start, self.rate)
+        return ensembles.running_mean(each, repeat(np.ones(1)))
 
     def out_of_bag(self, rows: np.ndarray) -> Iterator[np.ndarray]:
         """After each tree, the mean of the trees that never saw the row, for the chosen training rows."""

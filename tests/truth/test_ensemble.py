@@ -36,8 +36,12 @@ def drawn(guesses, data):
 
 
 def key(screen, words):
-    (text,) = (text for text in screen.labels if f" {words}" in text and text[0] in "-—•")
+    (text,) = (text for text in screen.labels if text.startswith(words))
     return text
+
+
+def apart_from_the_observation(screen):
+    return " ".join(part for part in re.split(r"(?<=\.) ", screen.sentence) if "observation" not in part)
 
 
 def assert_tells(widget, errors, name, *details):
@@ -46,7 +50,7 @@ def assert_tells(widget, errors, name, *details):
     assert widget.n_steps == ALONE + len(error)
     for k, now in enumerate(error):
         screen = Screen(widget, ALONE + k)
-        said = screen.sentence
+        said = apart_from_the_observation(screen)
         assert f"the {name} RMSE" in said.replace("The", "the")
         assert_shows(next(text for text in screen.labels if "combined" in text), k + 1)
         for words, values in errors.items():
@@ -71,9 +75,9 @@ def test_the_single_trees(seed, n, features, scale):
     widget = tr.Ensemble("y ~ .", data, trees=2, seed=seed, minsplit=2)
     guesses = each_tree(tr.bagging("y ~ .", data, ALONE, seed + 1, minsplit=2), data)
     seen = drawn(guesses, data)
-    assert_shows(Screen(widget, 0).sentence, n, np.sum(~seen[0]))
+    assert_shows(Screen(widget, 0).sentence, n, np.sum(~seen[0]), ...)
     for k in range(1, ALONE):
-        assert_shows(Screen(widget, k).sentence, rmse(guesses[k] - guesses[k - 1]))
+        assert_shows(Screen(widget, k).sentence, rmse(guesses[k] - guesses[k - 1]), ...)
         assert f"{k + 1} single trees, overlaid" in Screen(widget, k).labels
         assert not numbers(key(Screen(widget, k), "out-of-bag"))
     assert_shows(key(Screen(widget, 0), "one tree"), rmse((guesses - data.y.to_numpy())[~seen]))
@@ -185,3 +189,160 @@ def test_a_row_with_a_gap_follows_the_majority(method, high):
     assert predicted.nunique() == 2 and predicted.iloc[-1] == (predicted.max() if high else predicted.min())
     assert "10 rows to test on" in Screen(widget, 0).everything
     assert_shows(key(Screen(widget, -1), "test"), abs(5 - predicted.iloc[-1]))
+
+
+# The forest, and one observation
+
+METHODS = ["bagging", "random_forest", "boosting"]
+
+
+def marks(screen, look):
+    found = [*screen.find("path"), *screen.find("circle")]
+    classes = " ".join(f"tr-{name}" for name in look.split("."))
+    return [mark.attributes for mark in found if mark.attributes.get("class") == classes]
+
+
+def coordinates(text):
+    return np.array(re.findall(r"-?[\d.]+", text), float)
+
+
+def points(path):
+    return coordinates(path.replace("h0", "")).reshape(-1, 2)
+
+
+def about_the_observation(screen):
+    (said,) = (part for part in re.split(r"(?<=\.) ", screen.sentence) if "observation" in part)
+    return said
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("seed", "n", "features", "scale"), SHAPES)
+def test_each_trees_prediction_and_what_they_come_to(method, seed, n, features, scale):
+    data, row = sample(seed, n, features, scale), sample(seed + 5, 1, features, scale)
+    widget = tr.Ensemble("y ~ .", data, method, TREES, seed, rate=0.3, test=0, observation=row.iloc[0])
+    own, counts = each_tree(widget.result, row)[:, 0], np.arange(1, TREES + 1)
+    together = data.y.mean() + 0.3 * own.cumsum() if method == "boosting" else own.cumsum() / counts
+    for k in range(TREES):
+        screen = Screen(widget, ALONE + k)
+        told = [own[k], together[k]] if k or method == "boosting" else [own[k]]
+        assert_shows(about_the_observation(screen), *(told if k < TREES - 1 else [together[k]]))
+        assert_shows(key(screen, "predicts"), own[k])
+        assert_shows(key(screen, "actual:"), row.y[0])
+        assert_shows(key(screen, ("the mean +", "mean of", "1 tree:")), k + 1, together[k])
+        assert screen.in_front[0] == f"Tree {k + 1} of {TREES}"
+    if method == "boosting":
+        assert_shows(key(screen, "the mean:"), data.y.mean())
+    for k, alone in enumerate(each_tree(tr.bagging("y ~ .", data, ALONE, seed + 1), row)[:, 0]):
+        assert_shows(about_the_observation(Screen(widget, k)), alone)
+
+
+def test_a_dot_lies_at_each_trees_prediction_and_none_hides_another():
+    data, row = sample(0, 80, "abc"), sample(1, 1, "abc")
+    widget = tr.Ensemble("y ~ .", data, trees=30, observation=row.iloc[0])
+    for trees in (2, 30):
+        screen, own = Screen(widget, ALONE + trees - 1), each_tree(widget.result, row)[:trees, 0]
+        (earlier,) = (mark["d"] for mark in marks(screen, "dots.model") if "style" in mark)
+        (newest,) = (mark["transform"] for mark in marks(screen, "mark.yours.glide") if mark["opacity"])
+        dots = np.vstack([points(earlier), points(newest)])
+        actual = coordinates(marks(screen, "line.dashed.data")[0]["d"])[0]
+        mean = coordinates(marks(screen, "line.model.glide")[0]["transform"])[0]
+        values, pixels = [*own, own.mean(), row.y[0]], [*dots[:, 0], mean, actual]
+        slope, start = np.polyfit(values, pixels, 1)
+        assert slope > 0 and pixels == pytest.approx(start + slope * np.array(values), abs=0.11)
+    apart = np.linalg.norm(dots[:, None] - dots, axis=2)[np.triu_indices(30, 1)]
+    assert apart.min() > 4
+
+
+def test_boostings_stairs_add_up_from_the_mean():
+    data, row = sample(0, 80, "abc"), sample(1, 1, "abc")
+    widget = tr.Ensemble("y ~ .", data, "boosting", 9, rate=0.4, test=0, observation=row.iloc[0])
+    screen = Screen(widget, -1)
+    (path,) = (mark["d"] for mark in marks(screen, "line.model") if "style" in mark)
+    _, starts, ends = coordinates(path).reshape(-1, 3).T
+    actual, mean = (
+        coordinates(marks(screen, f"line.{line}.dashed")[0]["d"])[1] for line in ("data", "baseline")
+    )
+    assert starts.tolist() == [mean, *ends[:-1]]
+    unit = (actual - mean) / (row.y[0] - data.y.mean())
+    assert ends - starts == pytest.approx(unit * 0.4 * each_tree(widget.result, row)[:, 0], abs=0.3)
+
+
+def passes(question, rows):
+    name, sign, value = question.split(" ", 2)
+    if sign == "<":
+        return rows[name] < float(value.replace("−", "-"))
+    return rows[name] <= value if sign == "≤" else rows[name].isin(value.split(", "))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_questions_as_written_lead_to_the_trees_leaves_and_along_the_lit_path(method):
+    data, rng = sample(0, 120, "ab"), np.random.default_rng(0)
+    data["g"] = rng.choice([*"pqrs"], 120)
+    data["size"] = pd.Categorical.from_codes(rng.integers(4, size=120), [*"SMLX"], ordered=True)
+    data["y"] += 1.5 * data.g.map(dict(p=0, q=2, r=1, s=3)) + 1.5 * data["size"].cat.codes
+    widget, signs = tr.Ensemble("y ~ .", data, method, 12, maxdepth=2, rate=0.5, test=0), set()
+    for row in range(5):
+        widget.observation = data.iloc[row]
+        for k, predicted in enumerate(each_tree(widget.result, data)):
+            screen = Screen(widget, ALONE + k)
+            root, left, right = (text for text in screen.labels if re.fullmatch(r"\w+ [<=≤] .*", text))
+            first = passes(root, data)
+            second = np.where(first, passes(left, data), passes(right, data))
+            leaves = pd.Series(predicted).groupby(2 * first + second)
+            assert leaves.nunique().tolist() == [1] * 4 and len(set(predicted)) == 4
+            for look, skipped in [("line.thick.yours", 0), ("yours", 3 * k)]:
+                across = points(marks(screen, look)[0]["d"])[skipped:, 0]
+                assert (np.diff(across) < 0).tolist() == [first[row], second[row]]
+            signs |= {question.split()[1] for question in (root, left, right)}
+    assert signs == {*"<=≤"}
+
+
+@pytest.mark.parametrize("trees", [1, 7, 500])
+def test_a_tree_joins_the_forest_at_each_step(trees):
+    widget = tr.Ensemble("y ~ .", sample(0, 30, "abc"), trees=trees, maxdepth=2)
+    for grown in {1, (trees + 1) // 2, trees}:
+        glyphs = [mark for mark in marks(Screen(widget, ALONE + grown - 1), "glide") if mark["opacity"]]
+        assert len({mark["transform"] for mark in glyphs}) == len(glyphs) == grown
+    for glyph, tree in zip(glyphs[:20], widget.result.trees, strict=False):
+        assert glyph["d"].count("M") == tree.n_leaves - 1
+    assert len({glyph["d"] for glyph in glyphs}) > trees / 2
+
+
+@pytest.mark.parametrize(("method", "kind"), [("bagging", "Training"), ("boosting", "Test")])
+def test_the_rows_on_offer_are_named_and_run_from_high_to_low(method, kind):
+    data = sample(0, 60, "ab").set_axis(range(100, 160))
+    widget, targets = tr.Ensemble("y ~ .", data, method, 3), []
+    for k in range(3):
+        screen = Screen(widget, -1, row=k)
+        caption = key(screen, f"{kind} row")
+        label = int(numbers(caption)[0])
+        assert label in (widget.result.test or widget.result.train).index
+        for name in "ab":
+            assert_shows(re.search(rf"{name}\s=\s(\S+)", caption)[1], data[name][label])
+        assert_shows(key(screen, "actual:"), data.y[label])
+        assert_shows(about_the_observation(screen), widget.result.predict(data)[label])
+        targets.append(data.y[label])
+    assert targets[0] > targets[1] > targets[2]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("given", [{"a": 0.5, "b": None}, {"a": None, "b": None, "y": None}])
+def test_an_observation_may_lack_values_and_grows_no_new_trees(method, given):
+    widget = tr.Ensemble("y ~ .", sample(0, 60, "ab"), method, 3)
+    before, widget.observation = widget.result, given
+    end = Screen(widget, -1)
+    assert widget.result is before and "actual:" not in end.everything
+    assert "b\xa0=\xa0?" in key(end, "Yours")
+    assert_shows(about_the_observation(end), before.predict(pd.DataFrame([given]))[0])
+    widget.trees = 4
+    assert len(widget.result.trees) == 4
+
+
+def test_the_step_chooses_the_tabs():
+    widget = tr.Ensemble("y ~ a", sample(0, 40, "a"), "boosting", 3)
+    assert [Screen(widget, step).in_front[1:] for step in (0, ALONE, ALONE + 1, -1)] == [
+        ["Sample", "All rows"],
+        ["Residuals", "All rows"],
+        ["One observation", "All rows"],
+        ["One observation", "Error"],
+    ]

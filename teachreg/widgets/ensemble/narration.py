@@ -1,12 +1,15 @@
 """What Ensemble says at each step."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 from ...language.messages import message, n_rows, say, say_counted, sentences
 from ...language.numbers import num
 from ...language.width import brief
-from ...models.ensembles import SingleTrees, Trees
+from ...models.ensemble_paths import Observation
+from ...models.ensembles import SINGLE_TREES, SingleTrees, Trees
+from .observation import target_format
 
 ERROR_NAMES = {
     "train_rmse": message("training RMSE"),
@@ -15,11 +18,22 @@ ERROR_NAMES = {
 }
 
 
-def narrate(result: Trees) -> list[str]:
-    """A step for each single tree, and then one for each tree of the ensemble."""
+def narrate(result: Trees, observations: Sequence[Observation]) -> list[list[str]]:
+    """For each observation: a step for each single tree, and then one for each tree of the ensemble."""
     single, target = result.single_trees, brief(result.design.target.name)
     others = [_another_tree(target, difference) for difference in single.disagreements]
-    return [sentences(_first_tree(single), *result.notes), *others, *_each_tree(result)]
+    grown, write = [_first_tree(single), *others], target_format(result)
+
+    def steps(observation: Observation) -> list[str]:
+        alone = zip(grown, observation.each[:SINGLE_TREES].tolist(), strict=True)
+        first, *rest = (sentences(tree, _predicts(write(own))) for tree, own in alone)
+        return [sentences(first, *result.notes), *rest, *_each_tree(result, observation)]
+
+    return [steps(observation) for observation in observations]
+
+
+def _predicts(own: str) -> str:
+    return say("This tree predicts {own} for the observation.", own=own)
 
 
 def _first_tree(single: SingleTrees) -> str:
@@ -52,19 +66,39 @@ def _another_tree(target: str, difference: float) -> str:
     )
 
 
-def _each_tree(result: Trees) -> list[str]:
-    error = result.main_error
+def _each_tree(result: Trees, observation: Observation) -> list[str]:
+    error, write = result.main_error, target_format(result)
     name = say(ERROR_NAMES[error.name])
-    changes = pairwise([math.nan, *error])
+    own, together = (
+        [write(value) for value in values[SINGLE_TREES:].tolist()]
+        for values in (observation.each, observation.so_far)
+    )
     said = [
-        sentences(_growth(result, number), _effect(name, before, now))
-        for number, (before, now) in enumerate(changes, 1)
+        sentences(_growth(result, k + 1), _answer(result, k + 1, own[k], together[k]), _effect(name, *change))
+        for k, change in enumerate(pairwise([math.nan, *error]))
     ]
     opening = say("Now boosting, which starts from the mean.") if result.boosted else say("Now the ensemble.")
     said[0] = sentences(opening, said[0])
     if len(error) > 1 and error.notna().all():
-        said[-1] = _closing(result, name)
+        verdict = say("Together, the trees predict {value} for the observation.", value=together[-1])
+        said[-1] = sentences(_closing(result, name), verdict)
     return said
+
+
+def _answer(result: Trees, number: int, own: str, together: str) -> str:
+    if result.boosted:
+        return say(
+            "It predicts a residual of {own} for the observation, whose prediction is now {together}.",
+            own=own,
+            together=together,
+        )
+    if number == 1:
+        return _predicts(own)
+    return say(
+        "It predicts {own} for the observation, and the trees' mean is now {together}.",
+        own=own,
+        together=together,
+    )
 
 
 def _growth(result: Trees, number: int) -> str:

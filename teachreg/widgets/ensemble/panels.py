@@ -1,4 +1,4 @@
-"""The pictures of an ensemble: one tree, all of them so far, and the error."""
+"""The pictures of all the rows: under one tree, under all the trees so far, and their error."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -16,19 +16,19 @@ from ...scene.panels import Panel, panel
 
 DRAWN = 300  # rows
 CURVE_POINTS = 220
+WIDTH, HEIGHT = 250, 274  # as tall as a phone allows, and narrow enough to fill a laptop's place
 
 
 class Curve(NamedTuple):
     name: str  # a message
-    key: str  # the tag of its entry in the key
+    colour: str
     line: str  # the tag of its line
-    symbol: str  # stands for the line in the key
 
 
 CURVES = {
-    "train_rmse": Curve(message("training"), "text.small.halo.model", "path.line.model.dashed", "- -"),
-    "oob_rmse": Curve(message("out-of-bag"), "text.small.halo.error", "path.line.error", "—"),
-    "test_rmse": Curve(message("test"), "text.small.halo.error", "path.line.error.dotted", "•••"),
+    "train_rmse": Curve(message("training"), "model", "path.line.thin.model"),
+    "oob_rmse": Curve(message("out-of-bag"), "error", "path.line.error"),
+    "test_rmse": Curve(message("test"), "error", "path.line.error.dotted"),
 }
 
 
@@ -60,12 +60,14 @@ class Predictions:
             self.probe_x = np.linspace(feature.x.min(), feature.x.max(), CURVE_POINTS)
             values = {train.formula.variables[0]: [replace(feature, x=self.probe_x)]}
             self.probe = replace(train, values=values)
-            self.chart = Chart(span(feature.x), heights, feature.name, target.name, x_dated=feature.dated)
+            self.chart = Chart(
+                span(feature.x), heights, feature.name, target.name, WIDTH, HEIGHT, x_dated=feature.dated
+            )
         else:
             self.x = self.probe_x = self.y
             self.probe = train.rows(self.rows)
             actual = say("actual {target}", target=target.name)
-            self.chart = Chart(span(target.x), heights, actual, say("predicted"))
+            self.chart = Chart(span(target.x), heights, actual, say("predicted"), WIDTH, HEIGHT)
 
     def _predicted(
         self, chart: Chart, frames: Iterable[np.ndarray], first: int = 0, fine: bool = False
@@ -82,10 +84,20 @@ class Predictions:
             return chart.dots(self.x, self.y)
         return el("path.line.dashed.baseline", d=chart.line(chart.x_span, chart.x_span))
 
-    def one_tree(self) -> Markup:
-        if self.result.boosted:
-            return during(SINGLE_TREES, None, self._residuals(), self._sample())
-        return self._sample()
+    def one_tree(self) -> Panel:
+        name, caption = say("Sample"), say("One tree and its sample")
+        if not self.result.boosted:
+            return panel(name, self._sample(), caption=caption)
+        fitted = filled(
+            say("{residuals} and {fit}"),
+            residuals=el("span.error", say("The residuals")),
+            fit=el("span.model", say("this tree's fit to them")),
+        )
+        return panel(
+            during(SINGLE_TREES, None, say("Residuals"), name),
+            during(SINGLE_TREES, None, self._residuals(), self._sample()),
+            caption=during(SINGLE_TREES, None, fitted, caption),
+        )
 
     def _sample(self) -> Markup:
         result, chart = self.result, self.chart
@@ -95,11 +107,11 @@ class Predictions:
             guesses += result.each(self.probe)
         drawn = np.array([member.drawn[self.rows] for member in members])
         heights = self.y if self.is_curve else np.array(guesses)
-        marks, key = [], [label(say("drawn:"), chart.x.start + 6, 20, "small.halo.muted", "start")]
+        marks, key = [], [label(say("drawn:"), chart.x.start + 3, 20, "small.halo.muted", "start")]
         for words, tag, which, indent in [
-            (say("never"), "path.dots.pale", drawn == 0, 52),
-            (say("once"), "path.dots.data", drawn == 1, 100),
-            (say("more often"), "path.dots.big.data", drawn > 1, 146),
+            (say("never"), "path.dots.pale", drawn == 0, 46),
+            (say("once"), "path.dots.data", drawn == 1, 90),
+            (say("more often"), "path.dots.big.data", drawn > 1, 131),
         ]:
             marks.append(_moving(tag, chart, self.x, np.where(which, heights, np.nan)))
             dot, text = (
@@ -118,12 +130,7 @@ class Predictions:
             _moving("path.dots.error", chart, self.x, result.residuals(self.rows), SINGLE_TREES),
             self._predicted(chart, result.each(self.probe), SINGLE_TREES),
         ]
-        caption = filled(
-            say("{residuals} and {fit}"),
-            residuals=el("span.error", say("The residuals")),
-            fit=el("span.model", say("this tree's fit to them")),
-        )
-        return el("div.body", el("p", caption), chart.picture(chart.inside(*marks)))
+        return chart.picture(chart.inside(*marks))
 
     def combined(self) -> Panel:
         result, chart = self.result, self.chart
@@ -148,25 +155,34 @@ class Predictions:
             ]
         together = during(SINGLE_TREES, None, self._predicted(chart, frames, SINGLE_TREES))
         marks = chart.inside(self._truth(), el("g", *singles, opacity=0.7), together)
-        return panel(by("step", captions), chart.picture(marks))
+        return panel(say("All rows"), chart.picture(marks), caption=by("step", captions))
 
 
 def errors_panel(result: Trees) -> Panel:
     table, single = result.errors, result.single_trees.rmse
     highest = float(np.fmax(single, table.max().max()))
     top = 1.4 * highest if highest > 0 else 1  # with room for the key
-    chart = Chart((0, max(len(table), 2)), (0, top), say("trees"), say("RMSE"), counts=True)
-    lines, keys, left = [], [], chart.x.end - 170
-    for k, column in enumerate(table):
+    chart = Chart((0, max(len(table), 2)), (0, top), say("trees"), say("RMSE"), WIDTH, HEIGHT, counts=True)
+
+    def entry(row: int, line: str, colour: str, *words: Markup) -> Markup:
+        text = el(f"text.small.halo.{colour}", *words, x=24, y=4)
+        return el(
+            "g", el(line, d="M0 0h19"), text, transform=f"translate({chart.x.start + 8} {18 + 13 * row})"
+        )
+
+    marks: list[Markup] = []
+    if not np.isnan(single):
+        words = say("one tree, on unseen rows: {rmse}", rmse=num(single, 3))
+        marks += [chart.level(single), entry(0, "path.line.baseline.dashed", "baseline", words)]
+    lines = []
+    for row, column in enumerate(table, 1):
         curve, known = CURVES[column], table[column].dropna()
         lines.append(el(curve.line, d=chart.line(known.index, known)))
-        readings = ["" if np.isnan(error) else f" {num(error)}" for error in table[column]]
-        reading = by("step", [""] * SINGLE_TREES + readings)
-        name = f"{curve.symbol} {say(curve.name)}"
-        keys.append(el(curve.key, name, reading, x=left, y=32 + 12 * k))
+        lines.append(chart.dots(known.index[:1], known.iloc[:1], curve.colour))  # one tree makes no line
+        readings = ["" if np.isnan(error) else f": {num(error)}" for error in table[column]]
+        marks.append(
+            entry(row, curve.line, curve.colour, say(curve.name), by("step", [""] * SINGLE_TREES + readings))
+        )
     reach = during(SINGLE_TREES, None, stride(chart.x(1) - chart.x(0), SINGLE_TREES - 1), 0)
-    marks = [chart.inside(*lines, until=reach), *keys]
-    if not np.isnan(single):
-        words = "- - " + say("one tree, on unseen rows {rmse}", rmse=num(single, 3))
-        marks = [chart.level(single), *marks, label(words, left, 20, "small.halo.baseline", "start")]
-    return panel(say("Error as trees are added"), chart.picture(*marks))
+    drawn = chart.picture(chart.inside(*lines, until=reach), *marks)
+    return panel(say("Error"), drawn, caption=say("The error as trees are added"))

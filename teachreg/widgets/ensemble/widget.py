@@ -1,10 +1,15 @@
 """Ensemble: first how much one tree changes with its sample, then many trees combined."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
 
 from ...data import checks
 from ...data.options import Inputs, made_from
 from ...language.messages import clauses, say, say_counted
+from ...models.ensemble_paths import examples, observed, times_asked, tops
 from ...models.ensembles import (
     METHODS,
     SINGLE_TREES,
@@ -19,10 +24,12 @@ from ...models.ensembles import (
 from ...models.tree_inputs import tree_design
 from ...player.widget import View, Widget
 from ...scene.layout import Offer, Scene
-from ...scene.markup import by
-from ...scene.panels import panel, place
+from ...scene.markup import by, during
+from ...scene.panels import place
 from ..words import note
+from .forest import forest_panel
 from .narration import narrate
+from .observation import ROW, observation_panel, row_menu
 from .panels import DRAWN, Predictions, errors_panel
 
 MAX_TREES = 500
@@ -39,13 +46,17 @@ class Method(Inputs):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EnsembleView(View, ForestOptions, BoostingOptions, Method):
     maxdepth: int | None = None
+    observation: Mapping[str, Any] | pd.Series | None = None
 
 
 class Ensemble(Widget[EnsembleView, Trees]):
     """Add trees one at a time. `method` is "bagging", "random_forest" or "boosting", whose options it takes.
 
     Boosting has no out-of-bag rows, so unless `test` says otherwise it holds out a quarter of the rows.
+    `observation`, a dict or a row of a frame, is the one whose prediction is followed; None in it is a gap.
     """
+
+    CONTROLS = ("observation",)
 
     @made_from(EnsembleView)
     def __init__(self, options: EnsembleView) -> None:
@@ -53,6 +64,8 @@ class Ensemble(Widget[EnsembleView, Trees]):
         super().__init__(options)
 
     def compute(self, options: EnsembleView) -> Trees:
+        if self._made and self._same_trees(options):
+            return self.result
         checks.whole("trees", options.trees, 1, MAX_TREES)
         method = checks.one_of("method", options.method, METHODS)
         # An option of another method waits for it, but is checked at once.
@@ -66,21 +79,35 @@ class Ensemble(Widget[EnsembleView, Trees]):
         test = BOOSTING_TEST if options.test is None else options.test
         return fit_boosting(self._design, replace(options, test=test))
 
+    def _same_trees(self, options: EnsembleView) -> bool:
+        """A new observation need not wait for the trees to grow again."""
+        names = set(self._option_names) - {"observation"}
+        return all(getattr(options, name) is getattr(self._options, name) for name in names)
+
     @staticmethod
     def draw(result: Trees, options: EnsembleView, offer: Offer) -> Scene:
         tested = None
         if result.test is not None:
             tested = say_counted("{n} row to test on", "{n} rows to test on", result.test.n)
-        predictions = Predictions(result)
+        given = options.observation
+        observations = examples(result) if given is None else [observed(result, given)]
+        if "observation" not in offer:
+            observations = observations[:1]
+        trees, predictions = tops(result, observations), Predictions(result)
+        last = SINGLE_TREES + len(result.members) - 1
+        # The sample or the residuals are in front while the sentence introduces them.
+        introduced = SINGLE_TREES + 1 if result.boosted else SINGLE_TREES
+        followed = observation_panel(result, observations, times_asked(trees))
         return Scene(
             title=say("{method}: {formula}", method=say(METHODS[result.method]), formula=result.formula),
             note=clauses(note(result.design, DRAWN), tested),
-            last=SINGLE_TREES + len(result.members) - 1,
-            narration=by("step", narrate(result)),
+            last=last,
+            narration=by(ROW, [by("step", said) for said in narrate(result, observations)]),
             places=[
-                place(1, panel(say("One tree"), predictions.one_tree())),
-                place(1, predictions.combined()),
-                place(1, errors_panel(result)),
+                place(1, forest_panel(result, trees, observations)),
+                place(1, followed, predictions.one_tree(), shown=during(0, introduced, 1, 0)),
+                place(1, predictions.combined(), errors_panel(result), shown=during(last, None, 1, 0)),
             ],
+            tools=[row_menu(observations)],
             pace=by("step", [SLOW, FAST], [0, SINGLE_TREES + SLOW_TREES]),
         )
