@@ -127,7 +127,7 @@ def test_stepwise_table_grows_and_follows_a_click(lab, cars):
 
 def test_tree_threshold_and_observation(lab, cars):
     widget = lab.run('w = tr.TreeGrowth("mpg ~ horsepower + weight", cars, step=1); w')
-    reading = widget.locator("figcaption .tr-error")
+    reading = widget.locator(".tr-caption .tr-error")
     expect(reading).to_contain_text("weight < 2764.5")
     drag(lab.page, widget.locator("[data-scrub]"), 50, 0)
     at, shown = re.fullmatch(r"weight < (.*): deviance (.*)", reading.inner_text()).groups()
@@ -239,7 +239,7 @@ def test_a_quiz_waits_for_the_guess(lab):
     widget = lab.run('w = tr.TreeGrowth("mpg ~ horsepower + weight", cars, quiz=True); w')
     widget.get_by_label("Feature").select_option(label="weight")
     scrubber(widget, "Threshold").fill("30")
-    guess = widget.locator("figcaption .tr-error").inner_text()
+    guess = widget.locator(".tr-caption .tr-error").inner_text()
     press(widget, "This is my guess")
     expect(widget.locator(".tr-prompt")).to_contain_text("more than the best cut, weight < 2764.5")
     lab.until("list(w.guesses.guess)", [guess])
