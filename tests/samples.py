@@ -115,5 +115,7 @@ WIDGETS = {
         "CrossValidation", "species ~ body_mass_g", "penguins", order="blocks", metric="auc"
     ),
     "Ensemble-curve": _call("Ensemble", "mpg ~ weight", "cars", method="bagging"),
+    "Ensemble-one": _call("Ensemble", "mpg ~ weight", "cars", trees=1, observation={"weight": 2500}),
+    "Ensemble-stumps": _call("Ensemble", "mpg ~ .", "cars", method="boosting", trees=5, maxdepth=1),
     "Ensemble-boosting": _call("Ensemble", "mpg ~ weight", "cars", method="boosting"),
 }

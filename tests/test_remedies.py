@@ -374,6 +374,8 @@ CASES = {
     ),
     "score": option(on(tr.Stepwise, "y ~ x"), "score", 0.5, "its name", lambda sse, sst, n, p: -sse),
     "observation": option(on(tr.TreeGrowth, "y ~ z"), "observation", [1], "data.iloc[0]", BASE.iloc[0]),
+    "forest's row": option(on(tr.Ensemble, "y ~ z", trees=2), "observation", [1], "iloc[0]", BASE.iloc[0]),
+    "half a row": option(on(tr.Ensemble, "y ~ z", trees=2), "observation", {}, "Write None", {"z": None}),
     "half an observation": option(on(tr.TreeGrowth, "y ~ z"), "observation", {}, "Write None", {"z": None}),
     "typed observation": given(shown, "many", f"like {BASE.z[0]}", str(BASE.z[0])),
 }
