@@ -24,7 +24,7 @@ from teachreg.scene.markup import text_of
 
 from .screen import Screen
 from .test_against_r import R
-from .test_widgets import said
+from .test_widgets import said, shown
 
 LINE = {"line": tr.linear_regression}
 NUMERIC = ["nmse", "mse", "rmse", "mae"]

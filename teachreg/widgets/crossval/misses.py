@@ -119,6 +119,7 @@ def _headings(plot: Plot) -> list[Markup]:
     held = (say("Held out: {rows}", rows=n_rows(int(dealt.sizes[k]))) for k in dealt.tested)
     all_held = say("Held out in turn: {rows}", rows=n_rows(int(dealt.tested_rows.sum())))
     top = HEADING + 5 - plot.drop if plot.curves else HEADING - 2 - plot.drop
+    key = label(say("× wrong class"), chart.width, -HEADING, "small.error", "end", PILE)
     floor = f"M{chart.x.end + MARGIN} {chart.y.start}H{chart.width - 1}"
     return [
         label(by("step", [every, *fitted, every]), chart.x.start, top, "small.strong.data", "start"),
@@ -130,6 +131,7 @@ def _headings(plot: Plot) -> list[Markup]:
             "start",
         ),
         during(1, None, el("path.axis", d=floor)),
+        during(1, None, key) if result.design.classes else None,
         None if plot.curves else label(say("folds"), LANES / 2 + 3, 12, transform="rotate(-90)"),
     ]
 
@@ -180,7 +182,7 @@ def _strokes(plot: Plot, y: np.ndarray, miss_to: np.ndarray, tested: Tested) -> 
     lengths = np.minimum(np.abs(miss_to - tested.y), floor - top)
     ranked = [rows[np.argsort(-lengths[rows], kind="stable")] for rows in plot.held]
     strokes = [_path(STROKE, plot.x[rows], ends[rows], y[rows]) for rows in ranked]
-    marks = [el("path.line.error.then", d=by("step", strokes))]
+    marks = [el("path.line.error.then", d=by("step", strokes), stroke_opacity=0.7)]
     for form, edge, off in (
         (ARROW_UP, top, np.minimum(miss_to, tested.y) < top),
         (ARROW_DOWN, floor, np.maximum(miss_to, tested.y) > floor),
@@ -230,7 +232,7 @@ def _score(plot: Plot, j: int) -> Element:
         gauge = _gauge(plot, np.append(result.scores.to_numpy()[:, j], result.mean.iloc[j]))
         heading = label(say("pairs in order"), chart.width, 5, "small.chosen", "end", PILE)
     elif miss_to is None:
-        metric, heading = say("share wrong"), label(say("× is wrong"), x, 5, "small.error")
+        metric, heading = say("share wrong"), label(say("misses"), x, chart.y.end + 4, "small.error")
     else:
         tallest = (np.abs(miss_to[rows] - y[rows]).max(initial=0) for rows in plot.held)
         above = by("step", (max(5, round(chart.y.start - length - 7)) for length in tallest))
