@@ -77,6 +77,10 @@ WIDGETS = {
     "GradientDescent-yours": _call(
         "GradientDescent", "mpg ~ weight", "cars", gradient=lambda X, y, theta: X.T @ (y - X @ theta) / len(y)
     ),
+    "GradientDescent-mean": _call("GradientDescent", "mpg ~ 1", "cars", alpha=2.1),
+    "GradientDescent-slope-quiz": _call("GradientDescent", "mpg ~ 0 + weight", "cars", alpha=1.5, quiz=True),
+    "GradientDescent-curves": _call("GradientDescent", "mpg ~ poly(weight, 2) * origin", "cars"),
+    "GradientDescent-groups": _call("GradientDescent", "body_mass_g ~ sex", "penguins", batch_size=4),
     "GradientDescent-quiz": _call("GradientDescent", "mpg ~ weight", "cars", quiz=True),
     "Stepwise-quiz": _call("Stepwise", "mpg ~ .", "cars", direction="forward", quiz=True),
     "Stepwise-test": lambda: tr.Stepwise(

@@ -15,6 +15,7 @@ from ..numerics.tolerances import LEVEL_CURVATURE, LEVEL_DIRECTION, SAME_IN_DESC
 
 CREEPING = 0.01  # a step that closes less than this share of the gap to the minimum
 RAVINE = 5  # a valley that is more than this many times as long as it is wide
+NEAR = 0.1  # predictions that differ by less than this share of y's spread look much alike
 LONGEST = 1e12  # past this elongation, rounding error hides the true figure
 
 Kind = Literal[
@@ -162,15 +163,24 @@ class Bowl:
         return (gap**2).mean(axis=-1) / 2
 
     def contour(self, radius: float, points: int) -> np.ndarray:
-        """For a line, θs of equal cost: a circle if the feature is standardised, and else a sheared one."""
+        """θs of equal cost, for one parameter or a line: a circle if standardised, and else a sheared one."""
         standard, angle = self.rescaled(True), np.linspace(0, 2 * np.pi, points)
-        circle = standard.minimum + radius * np.column_stack([np.cos(angle), np.sin(angle)])
+        ways = np.column_stack([np.cos(angle), np.sin(angle)])[:, : self.n_parameters]
+        circle = standard.minimum + radius * ways
         return circle if self.standardize else standard.to_coef(circle)
+
+    def radius(self, theta: np.ndarray) -> float:
+        """That of the contour through θ. A standardised feature has curvature 1, so the height is r² / 2."""
+        return float(np.sqrt(2 * self.height(theta)))
 
     @property
     def typical_radius(self) -> float:
-        """That of the contour through θ = 0 or, if that is the minimum, the spread of y."""
-        return float(np.linalg.norm(self.rescaled(True).minimum)) or float(self.design.y.std())
+        """That of the contour through θ = 0 or, if that is all but the minimum, a share of y's spread."""
+        return max(float(np.linalg.norm(self.rescaled(True).minimum)), NEAR * float(self.design.y.std()))
+
+    def costs(self, thetas: np.ndarray) -> np.ndarray:
+        """J for each of several θ."""
+        return self.cost(self.minimum) + self.height(thetas)
 
     def moves(self, theta: np.ndarray) -> tuple[Move, ...]:
         """What each step along a path did."""

@@ -23,6 +23,7 @@ from ..language.numbers import num
 from ..numerics.tolerances import CANCELLED_THETA, EXACT_COST
 from . import student
 from .bowl import Bowl, Move
+from .descent_curves import Curves, curves_of
 from .linear import denoise_coef, factored, linear_prediction
 from .result import Result, copied_property, denoise, progress
 
@@ -58,13 +59,21 @@ def gradient_descent(options: DescentOptions) -> "Descent":
     return Surface.of(options).run(options)
 
 
+@dataclass(frozen=True, eq=False)
 class Surface(Bowl):
     """A bowl with the rows behind it, on which any number of descents can run."""
 
+    curves: Curves | None = None  # the model on a picture of the data, for a widget
+
     @classmethod
-    def of(cls, inputs: Inputs) -> "Surface":
+    def of(cls, inputs: Inputs, with_curves: bool = False) -> "Surface":
         design = make_design(inputs.formula, inputs.data)
-        return cls(design, factored(design), standardize=True)
+        return cls(
+            design,
+            factored(design),
+            standardize=True,
+            curves=curves_of(design, inputs) if with_curves else None,
+        )
 
     def run(self, options: DescentOptions, own_gradient: OwnGradient | None = None) -> "Descent":
         """The descent that the options ask for. A student's gradient is kept for its `attempt`."""
@@ -156,6 +165,7 @@ class Working(NamedTuple):
 
     slope: np.ndarray
     theta: np.ndarray  # with one more row: where the next step would land
+    step: np.ndarray  # −α × slope
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -261,7 +271,8 @@ class Descent(Result):
         with np.errstate(over="ignore", invalid="ignore"):
             noise = CANCELLED_THETA * np.abs(theta) + self.alpha * self.surface.noise
             landings = denoise(theta - self.alpha * slope, noise)
-            return Working(denoise(slope, self.surface.noise), np.vstack([theta[0], landings]))
+            slope = denoise(slope, self.surface.noise)
+            return Working(slope, np.vstack([theta[0], landings]), -self.alpha * slope)
 
     @property
     def costs(self) -> np.ndarray:

@@ -10,6 +10,7 @@ import pytest
 
 import teachreg as tr
 from teachreg.algorithms.descent import descend
+from teachreg.scene.markup import apply
 
 from ..screen import Screen, assert_shows, numbers, rounds_to
 
@@ -223,8 +224,8 @@ def test_a_students_gradient_is_judged_by_its_values(gradient, options, step, wo
 
 
 def ground(widget):
-    screen = Screen(widget, 0)
-    return next(line for line in screen.everything.splitlines() if "λmax" in line)
+    """The words under the first two pictures."""
+    return " ".join(p.children[0] for p in Screen(widget, 0).find("p")[:2])
 
 
 @pytest.mark.parametrize("name", NAMES[:6])
@@ -310,14 +311,14 @@ def test_what_leaves_the_map_is_marked_at_its_edge():
         screen, (across, up) = Screen(widget, k), plain.theta[k] - plain.best
         ((x, y, bearing),) = pointers(screen)
         assert "θ is off the map" in screen.labels
-        assert 42 < x < 288 and 10 < y < 212 and min(x - 42, 288 - x) < 15
+        assert 42 < x < 268 and 10 < y < 267 and min(x - 42, 268 - x) < 15
         assert bearing == pytest.approx(np.degrees(np.arctan2(-up, across)), abs=1)
 
     quiz = Plain("line", 0.75).widget(quiz=True)
     for i, text in enumerate(choices(Screen(quiz, 0)), 1):
         screen = Screen(quiz, 1, guess0=i)
         ((x, y, _),) = pointers(screen)
-        assert 42 < x < 288 and 10 < y < 212
+        assert 42 < x < 268 and 10 < y < 197
         assert ("your guess, off the map" in screen.labels) == text.startswith("θ = (−")
 
 
@@ -383,3 +384,158 @@ def test_the_loop_descends_any_cost():
     rows = np.ones((4, 1)), np.array([1.0, 1, 1, 0])
     path = descend(cost, gradient, rows, repeat(rows), np.zeros(1), alpha=4, steps=40)
     assert path.theta[-1] == pytest.approx(np.log(3)) and path.cost[0] == pytest.approx(np.log(2))
+
+
+def picture(screen, place, tab=0):
+    return apply(screen.scene.places[place].panels[tab].content[0], screen.state)
+
+
+def marks(screen, within, tag, *looks):
+    wanted = {f"tr-{look}" for look in looks}
+    found = (mark.attributes for mark in screen.find(tag, within))
+    return [mark for mark in found if wanted <= set(mark.get("class", "").split())]
+
+
+def pairs(text):
+    return np.array(re.findall(r"(-?[\d.]+) (-?[\d.]+)", text), float)
+
+
+def reader(screen, chart):
+    """Turns pixels into data by the numbers on a chart's axes, as a student does."""
+    scales = []
+    for anchor, coordinate, baseline in (("middle", "x", 0), ("end", "y", 3.5)):
+        ticks = [
+            (text.attributes[coordinate] - baseline, float(numbers(text.children[0])[0]))
+            for text in screen.find("text", chart)
+            if text.attributes.get("class") == "tr-small tr-muted"
+            and text.attributes["text-anchor"] == anchor
+            and numbers(text.children[0])
+        ]
+        scales.append(np.polyfit(*np.transpose(ticks), 1) if ticks else [1, 0])
+    return lambda pixels: [np.polyval(scale, column) for scale, column in zip(scales, pixels.T, strict=True)]
+
+
+@cache
+def grouped():
+    rng = np.random.default_rng(5)
+    x, g = rng.uniform(1, 9, 90), np.tile(["a", "b", "c"], 30)
+    data = pd.DataFrame({"x": x, "g": g, "y": 3 + 4 * np.sqrt(x) + x * (g == "b") + rng.normal(size=90)})
+    return data.assign(x=data.x.mask(data.index == 4), y=data.y.mask(data.index == 7), z=rng.normal(size=90))
+
+
+CURVED = ["x", "0 + x", "1", "poly(x, 2)", "x + I(x^2)", "log(x)", "x + g", "x * g", "g", "poly(x, 3) * g"]
+
+
+@pytest.mark.parametrize("terms", CURVED)
+@pytest.mark.parametrize(("scaled", "stop"), [(1, 5), (0, 9)])
+def test_the_curves_on_the_data_are_the_predictions_of_each_step(terms, scaled, stop):
+    widget = tr.GradientDescent(f"y ~ {terms}", grouped(), steps=6)
+    best = tr.linear_regression(f"y ~ {terms}", grouped())
+    for step in (1, -1):
+        screen = Screen(widget, step, scaled=scaled, alpha=stop)
+        settings = screen.scene.settings(screen.state)
+        run = tr.gradient_descent(f"y ~ {terms}", grouped(), steps=screen.state["step"], **settings)
+        chart = picture(screen, 0)
+        read = reader(screen, chart)
+        for look, model in (("thick", run), ("dashed", best)):
+            curves = marks(screen, chart, "path", look)
+            assert len(curves) == (3 if terms.endswith("g") else 1)
+            for group, curve in zip("abc", curves, strict=False):
+                x, y = read(pairs(curve["d"]))
+                assert len(x) > 40 if "(" in terms else len(x) == 2
+                expected = model.predict(pd.DataFrame({"x": x, "g": group}))
+                assert y == pytest.approx(expected.to_numpy(), abs=0.08)  # under a pixel
+
+
+def test_a_transform_is_drawn_over_its_own_column():
+    rows = grouped().dropna()
+    screen = Screen(tr.GradientDescent("y ~ log(x)", grouped(), steps=2), 0)
+    chart = picture(screen, 0)
+    (dots,) = marks(screen, chart, "path", "dots")
+    x, y = reader(screen, chart)(pairs(dots["d"]))
+    assert x == pytest.approx(rows.x.to_numpy(), abs=0.03) and y == pytest.approx(rows.y.to_numpy(), abs=0.06)
+
+
+@pytest.mark.parametrize(
+    "terms", ["x + z", "I(x * z)", "x + I(x > 4)", "g + I(z > 0)", "factor(floor(5 * z))"]
+)
+def test_other_models_show_predicted_against_actual(terms):
+    screen = Screen(tr.GradientDescent(f"y ~ {terms}", grouped(), steps=5), 5)
+    assert screen.in_front[0] == "Predicted against actual"
+    chart = picture(screen, 0)
+    (dots,) = marks(screen, chart, "path", "dots")
+    run = tr.gradient_descent(f"y ~ {terms}", grouped(), steps=5)
+    expected = run.predict(grouped().dropna(subset="y")).dropna()
+    assert reader(screen, chart)(pairs(dots["d"]))[1] == pytest.approx(expected.to_numpy(), abs=0.08)
+
+
+@pytest.mark.parametrize(("terms", "standardize"), [("1", True), ("0 + a", True), ("0 + a", False)])
+@pytest.mark.parametrize("share", [0.1, 0.8])
+def test_the_parabola_its_tangent_and_the_step(terms, standardize, share):
+    a, y = frame("line").to_numpy().T
+    x = np.ones(len(y)) if terms == "1" else a / np.sqrt(np.mean(a**2)) if standardize else a
+    alpha, theta = share * 2 / np.mean(x**2), 0
+    widget = tr.GradientDescent(f"y ~ {terms}", frame("line"), alpha, 4, standardize=standardize, controls=[])
+
+    def cost(thetas):
+        return np.mean((np.multiply.outer(thetas, x) - y) ** 2, axis=-1) / 2
+
+    for step in range(3):
+        screen, slope = Screen(widget, step), np.mean((theta * x - y) * x)
+        chart = picture(screen, 1)
+        read = reader(screen, chart)
+        thetas, costs = read(pairs(marks(screen, chart, "path", "line", "data")[0]["d"]))
+        close_in_theta, close_in_cost = np.ptp(thetas) / 500, np.ptp(costs) / 200
+        assert costs == pytest.approx(cost(thetas), abs=close_in_cost)
+
+        here = pairs(marks(screen, chart, "g", "glide")[0]["transform"])
+        angle = np.radians(float(marks(screen, chart, "path", "error")[0]["transform"][7:-1]))
+        across, up = read(np.vstack([here, here + [np.cos(angle), np.sin(angle)]]))
+        assert across[0] == pytest.approx(theta, abs=close_in_theta)
+        assert up[0] == pytest.approx(cost(theta), abs=close_in_cost)
+        assert np.diff(up) / np.diff(across) == pytest.approx(slope, rel=0.01)
+        assert_shows(next(text for text in screen.labels if text.startswith("tangent")), slope)
+        assert_shows(next(text for text in screen.labels if text.startswith("step =")), -alpha * slope)
+
+        theta -= alpha * slope
+        tip = pairs(marks(screen, chart, "path", "dashed", "glide")[0]["d"])
+        assert read(tip)[0] == pytest.approx(theta, abs=close_in_theta)
+
+
+def test_a_quiz_on_the_parabola_does_not_show_the_step():
+    screen = Screen(tr.GradientDescent("y ~ 1", frame("line"), quiz=True), 0)
+    assert "tangent's slope" in screen.everything and "step =" not in screen.everything
+    assert not marks(screen, picture(screen, 1), "path", "dashed")
+
+
+def test_a_click_on_the_parabola_chooses_the_one_parameter():
+    widget = tr.GradientDescent("y ~ 1", frame("line"))
+    widget.answer_start({"x": 7.5, "y": 100})
+    assert widget.start == (7.5,) and "θ = (7.5)" in Screen(widget, 0).sentence
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_the_path_on_the_surface_is_at_theta_and_its_cost(standardize):
+    plain = Plain("line", 0.4, standardize, steps=8, start=(9, 4))
+    screen = Screen(plain.widget(), -1)
+    surface = picture(screen, 1, tab=1)
+    # The floor's corners, from the front left one, span the rim; the numbers on the upright axis give J.
+    corner, right, _, back = pairs(marks(screen, surface, "path", "shade")[0]["d"])
+    upright = [
+        text for text in screen.find("text", surface) if text.attributes["x"] == round(corner[0] - 5, 2)
+    ]
+    ticks = [(float(numbers(text.children[0])[0]), text.attributes["y"] - 3.5) for text in upright]
+    height = np.polyfit(*np.transpose(ticks), 1)
+    rim = np.polyval(np.polyfit(*np.transpose(ticks)[::-1], 1), 18 + corner[1] - back[1])
+    reach = np.sqrt(2 * (rim - plain.least) * np.diag(np.linalg.inv(plain.X.T @ plain.X / len(plain.y))))
+
+    path = pairs(marks(screen, surface, "polyline", "model")[0]["points"])
+    shares = (np.array(plain.theta[: len(path)]) - plain.best + reach) / (2 * reach)
+    expected = corner + shares @ [right - corner, back - corner]
+    expected[:, 1] += np.polyval(height, plain.J[: len(path)]) - corner[1]
+    assert len(path) > 5 and path == pytest.approx(expected, abs=0.5)
+
+
+@pytest.mark.parametrize("terms", ["weight", "1", "poly(weight, 2) * origin", "."])
+def test_all_the_runs_of_the_slider_fit_a_small_page(terms, cars, tmp_path):
+    assert tr.GradientDescent(f"mpg ~ {terms}", cars).save(tmp_path / "page.html").stat().st_size <= 400_000

@@ -4,20 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...data.design import Design
 from ...language.messages import say
 from ...language.width import width_of
 from ...scene.chart import Chart, span
-from ...scene.lettering import label
-from ...scene.markup import Markup, by, during, el, trail
-from ...scene.panels import Panel
+from ...scene.lettering import SMALL, label
+from ...scene.markup import Markup, by, during, el
+from ...scene.panels import Panel, panel
 from ...scene.quiz import Question
-from .runs import Picture, Run, Trace, drawn_in, text_while
+from .narration import about_shape
+from .runs import DIAMOND, WIDTH, Picture, Run, Trace, aside, drawn_in, minimum_at, text_while, walk
 
 RING_POINTS = 73  # one every 5°
-FOOTPRINTS = 16  # the first steps each leave a dot, which shows how long they were
+MARGIN = 0.12  # keeps the start in sight when the axes are made square
 ARROW = "M7 0H29M23 -4.5L30 0L23 4.5"
-CROSS = "M-5 -5L5 5M5 -5L-5 5"
-DIAMOND = "M0 -6L6 0L0 6L-6 0z"
 POINTER = "M7 0L-6 -6.5L-3 0L-6 6.5z"  # at the edge of the map, towards what has left it
 POINTER_ROOM = 9  # pixels
 
@@ -30,37 +30,35 @@ class Places(NamedTuple):
     bearings: np.ndarray  # from the minimum, in degrees
 
 
+def axis_names(design: Design) -> tuple[str, str]:
+    if design.features[0].levels:
+        return say("θ₀ (intercept)"), f"θ₁ ({design.names[1]})"
+    return say("θ₀ (intercept)"), say("θ₁ (slope)")
+
+
 class Contours(Picture):
     def panel(self) -> Panel:
         surface, reach = self.surface, self._reach()
         in_sight = np.vstack([self._ring(1.25 * reach), self.start])
         self.chart = chart = Chart(
-            span(in_sight[:, 0]),
-            span(in_sight[:, 1]),
-            say("θ₀ (intercept)"),
-            say("θ₁ (slope)"),
+            span(in_sight[:, 0], pad=MARGIN),
+            span(in_sight[:, 1], pad=MARGIN),
+            *axis_names(self.design),
+            WIDTH,
+            self.height,
             square=surface.standardize,
         )
         rings = [el("path.wash.data", d=chart.line(*self._ring(reach * k / 5).T)) for k in range(1, 10)]
         best, first = chart.places(*np.array([surface.minimum, self.start]).T)
-        minimum = el(
-            "g.chosen", el("path.line", d=CROSS), label(say("minimum"), 0, 19, "small.halo"), transform=best
-        )
-        pin = el("circle.ring", r=5.5), label(say("start"), -3, 18, "small.halo")
-        if "start" in self.offer and not self.questions:
-            start = el("g.muted", chart.plane("start"), chart.handle("start", say("Start"), first, *pin))
-            hint = say("Click to start there.")
-        else:
-            start, hint = el("g.muted", *pin, transform=first), ""
-        return self.framed(
-            el("span", say("Contours of J(θ)"), el("span.hint", "\u2002", hint)),
+        drawn = chart.picture(
             chart.inside(*rings),
             None if self.questions else self._key(),
-            minimum,
-            start,
+            minimum_at(best),
+            self.start_pin(first),
             chart.inside(self.marks_by_alpha()),
             *map(self._guess, self.questions),
         )
+        return panel(say("Contours of J"), drawn, aside(about_shape(self.first), self.start_hint()))
 
     def _ring(self, radius: float) -> np.ndarray:
         return self.surface.contour(radius, RING_POINTS)
@@ -81,25 +79,22 @@ class Contours(Picture):
         marks: list[Markup] = []
         for trace in run.traces:
             points = self.chart.points(*drawn_in(trace.theta, self.surface.minimum, extent).T)
-            arrow = None
-            if run.preview and not trace.is_yours:
-                marks.append(el("polyline.line.thin.ghost.model", points=" ".join(points)))
-                arrow = self._arrow(run)
-            marks.append(el(f"polyline.line.{trace.look}", points=trail(points)))
-            if not trace.is_yours:
-                footprints = [f"M{point}h0" for point in points[:FOOTPRINTS]]
-                marks.append(el("path.dots.footprints.model", d=trail(footprints)))
-            places = by("step", (f"translate({point})" for point in points))
-            marks.append(el(f"g.{trace.colour}", arrow, el("circle.mark", r=5), transform=places))
+            arrow = self._arrow(run) if run.preview and not trace.is_yours else None
+            marks.append(walk(run, trace, points, arrow))
             marks.append(self._pointer(trace))
         return el("g", *marks, pointer_events="none")
 
     def _arrow(self, run: Run) -> Markup:
         downhill = -run.right.path.slope[: run.right.last_step + 1]
-        angles = _bearings(self._in_pixels(downhill)).round().astype(int)
+        # Unwrapped, so that the arrow glides round the short way.
+        angles = (
+            np.unwrap(np.nan_to_num(_bearings(self._in_pixels(downhill))), period=360).round().astype(int)
+        )
         turn = by("step", (f"rotate({angle})" for angle in angles.tolist()))
         tooltip = el("title", say("Downhill: minus the gradient"))
-        return during(0, run.right.converged_at, el("path.line.error", tooltip, d=ARROW, transform=turn))
+        return during(
+            0, run.right.converged_at, el("path.line.glide.error", tooltip, d=ARROW, transform=turn)
+        )
 
     def _in_pixels(self, moves: np.ndarray) -> np.ndarray:
         scales = self.chart.x, self.chart.y
@@ -138,7 +133,7 @@ class Contours(Picture):
             shape, words, turn = DIAMOND, say("your guess"), 0
             if is_off:
                 shape, words, turn = POINTER, say("your guess, off the map"), bearing
-            half = width_of(words, 10.5) / 2 + 3
+            half = width_of(words, SMALL) / 2 + 3
             across = float(np.clip(x, chart.x.start + half, chart.x.end - half))
             mark = el("path.fill", d=shape, transform=f"translate({x:.1f} {y:.1f}) rotate({turn:.0f})")
             height = y - 11 if y > chart.y.end + 48 else max(y + 19, chart.y.end + 40)  # below the map's keys

@@ -180,30 +180,35 @@ def _mistake(mismatch: Mismatch | None) -> str:
     return sentences(said, say(HINTS[mismatch.slip])) if mismatch.slip else said
 
 
-def about_surface(run: Descent) -> Markup:
+def about_shape(run: Descent) -> str:
     said = [
-        _units(run.surface),
-        _shape(run.surface.elongation),
+        say("J is a parabola.") if run.surface.n_parameters == 1 else _shape(run.surface.elongation),
         say("Batch descent converges for α below 2 / λmax = {limit}.", limit=num(run.limit, 3)),
     ]
     if not run.is_batch:
         said.append(say("Each step here uses {rows}.", rows=n_rows(run.batch_size)))
-    return el("p", sentences(*said))
+    return sentences(*said)
 
 
-def _units(surface: Surface) -> str:
+def about_theta(surface: Surface) -> str:
+    if not surface.design.features:
+        return say("The model predicts θ₀ for every row.")
     if surface.is_line:
-        return say("The line is {formula}.", formula=f"θ₀ + θ₁ × {_feature(surface)}")
+        return say("The model is {formula}.", formula=f"θ₀ + θ₁ × {_feature(surface, 1)}")
+    if surface.n_parameters == 1:
+        return say("The model is {formula}.", formula=f"θ₀ × {_feature(surface, 0)}")
     if surface.standardize:
         return say("θ is for standardised features.")
     return say("θ is for the features in their own units.")
 
 
-def _feature(surface: Surface) -> str:
-    """A line's feature as descent sees it."""
-    name, mean, deviation = brief(surface.design.names[1]), float(surface.shift[1]), surface.scale[1]
+def _feature(surface: Surface, j: int) -> str:
+    """A column of X as descent sees it."""
+    name, mean, deviation = brief(surface.design.names[j]), float(surface.shift[j]), surface.scale[j]
     if not surface.standardize:
         return name
+    if not surface.factor.intercept:  # then nothing is taken away
+        return f"{name} / {num(deviation)}"
     # An error in the mean counts against the deviation, so both are shown to the same decimal place.
     decimals = decimals_for(deviation, USUAL)
     mean = round(mean, decimals)

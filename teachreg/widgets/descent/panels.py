@@ -1,18 +1,21 @@
-"""The charts of gradient descent: the fit, the coefficients and the cost, as the steps go by."""
+"""The charts by iteration: the cost with the update rule, and the coefficients."""
 
 import numpy as np
 
 from ...language.messages import say
 from ...language.numbers import num
-from ...scene.chart import Chart, Span, span, thin
+from ...scene.chart import Chart, span
 from ...scene.lettering import label, spread
-from ...scene.markup import Markup, by, cloud, el, packed, stride
-from ...scene.panels import Panel
+from ...scene.markup import Markup, by, el, stride
+from ...scene.panels import Panel, panel
 from ..words import theta
-from .runs import Picture, Run, Trace, drawn_in, text_by_step, text_while
+from .narration import about_shape
+from .rule import ROWS, parameters, rule
+from .runs import WIDTH, Picture, Run, Trace, aside, dashes, text_while
 
-EARLY_STEPS, LATER_VERTICES = 40, 60  # of a curve
-OUT_OF_SIGHT = -99  # a height in pixels
+EARLY_STEPS, LATER_VERTICES = 40, 60  # of a curve that zigzags
+SMOOTH_VERTICES = 24  # of one that does not
+UNSEEN = 0.5  # pixels
 
 
 def _vertices(n: int) -> np.ndarray:
@@ -22,61 +25,40 @@ def _vertices(n: int) -> np.ndarray:
     return np.unique([*range(min(n, EARLY_STEPS)), *range(0, n, odd_gap), n - 1])
 
 
-def _span_with_zero(y: np.ndarray) -> Span:
-    """Descent starts by predicting 0. That is in the picture, unless the data would shrink to a streak."""
-    return span(y, 0) if abs(y.mean()) < 3 * np.ptp(y) else span(y)
-
-
-class DataLine(Picture):
-    def panel(self) -> Panel:
-        design, rows = self.design, thin(self.design.n, self.DRAWN)
-        x, y = design.matrix()[:, 1], design.y
-        self.ends = np.column_stack([np.ones(2), span(x)])  # X at the chart's left and right edges
-        self.chart = chart = Chart(
-            span(x), _span_with_zero(y), design.names[1], design.target.name, x_dated=design.features[0].dated
-        )
-        best = chart.line(span(x), self.surface.predictions(self.surface.minimum, self.ends))
-        data = chart.inside(chart.dots(x[rows], y[rows]), el("path.line.dashed.chosen", d=best))
-        key = label(
-            _dashes(say("least squares")), chart.x.end - 4, chart.y.end + 12, "small.halo.chosen", "end"
-        )
-        # The lines are clipped apart from the dots, which resvg would lose beside one that is far off.
-        lines = chart.inside(self.marks_by_alpha())
-        return self.framed(say("The data and the current line"), data, lines, key)
-
-    def marks(self, run: Run) -> Markup:
-        chart = self.chart
-        marks: list[Markup] = []
-        for trace in run.traces:
-            ends = self.surface.predictions(trace.theta, self.ends)
-            heights = chart.y(drawn_in(ends, np.mean(chart.y_span), np.ptp(chart.y_span)))
-            start, end = f"M{chart.x.start}", f"L{chart.x.end}"
-            lines = (f"{start} {left:.1f}{end} {right:.1f}" for left, right in heights.tolist())
-            marks.append(el(f"path.line.glide.{trace.look}", d=by("step", lines)))
-            if not trace.is_yours:
-                marks.append(self._whereabouts(heights))
-        return el("g", *marks)
-
-    def _whereabouts(self, heights: np.ndarray) -> Markup:
-        chart = self.chart
-        below, above = heights.min(axis=1) > chart.y.start, heights.max(axis=1) < chart.y.end
-        texts = ["", say("↓ the line is below the chart"), say("↑ the line is above the chart")]
-        words = text_by_step(texts, np.select([below, above], [1, 2], 0))
-        return label(words, chart.x.start + 6, chart.y.start - 8, "halo.model", "start")
+def _lines(chart: Chart, values: np.ndarray, end: int, steps: np.ndarray) -> list[str]:
+    """A curve for each column, with vertices at `steps`, or at fewer where nobody could tell."""
+    every = np.arange(len(values))
+    few = np.unique(np.geomspace(1, len(values), SMOOTH_VERTICES).round().astype(int)) - 1
+    lines = []
+    for column, heights in zip(values.T, chart.y(values).T, strict=True):
+        is_smooth = np.abs(np.interp(every, few, heights[few]) - heights).max() < UNSEEN
+        at = few if is_smooth else steps
+        lines.append(chart.line(np.append(at, end), column[np.append(at, -1)]))
+    return lines
 
 
 class CostCurve(Picture):
+    WIDTH = 310  # the update rule needs more than a third of the stage
+    RULE, RULE_ROW = 34, 23  # the height that it takes from the chart, in pixels
+
     def panel(self) -> Panel:
         least, top = self.first.least_cost, 1.5 * max(self.first.path.cost[0], self.surface.baseline_cost)
+        height = self.height - self.RULE - self.RULE_ROW * min(self.surface.n_parameters, ROWS)
         self.chart = chart = Chart(
-            (0, self.first.steps), (0, top), say("iteration"), say("cost J"), counts=True
+            (0, self.first.steps), (0, top), say("iteration"), say("cost J"), self.WIDTH, height, counts=True
         )
         right, minimum = chart.x.end - 4, say("minimum {J}", J=num(least))
-        keys = [label(minimum, right, chart.y(least) - 9, "small.halo.chosen", "end")]
+        keys = [label(minimum, right, chart.y(least) - 7, "small.halo.chosen", "end")]
         if self.runs[0].yours:
-            keys.append(label(_dashes(say("your gradient")), right, 22, "small.halo.yours", "end"))
-        return self.framed(
-            say("J by iteration"), chart.level(least, "chosen.dashed"), self.marks_by_alpha(), *keys
+            keys.append(
+                label(dashes(say("your gradient")), chart.x.start + 6, 20, "small.halo.yours", "start")
+            )
+        return panel(
+            say("J by iteration"),
+            chart.picture(chart.level(least, "chosen.dashed"), self.marks_by_alpha(), *keys),
+            el("p", el("b", say("The next step: θ ← θ − α × ∂J/∂θ"))),
+            by("alpha", (rule(run.right, self.questions) for run in self.runs)),
+            aside(parameters(self.first)),
         )
 
     def marks(self, run: Run) -> Markup:
@@ -85,54 +67,22 @@ class CostCurve(Picture):
         off = heights < chart.y.end
         words = text_while(off, say("↑ J is off the chart"))
         dot = el(
-            "circle.mark.model",
+            "circle.mark.glide.model",
             r=5,
             cx=stride(chart.x(1) - chart.x(0)),
-            cy=by("step", np.where(off, OUT_OF_SIGHT, heights).tolist()),
+            cy=by("step", np.maximum(heights, chart.y.end).tolist()),
+            opacity=text_while(off, "0", otherwise="1"),
         )
         return el(
             "g",
             self.so_far(run, *map(self._curve, traces)),
-            label(words, chart.x.end - 4, 38, "halo.model", "end"),
+            label(words, chart.x.end - 4, 20, "small.halo.model", "end"),
             el("g", dot, transform=f"translate({chart.x.start})"),
         )
 
     def _curve(self, trace: Trace) -> Markup:
-        steps = _vertices(len(trace.cost))
-        line = self.chart.line(np.append(steps, trace.end), trace.cost[np.append(steps, -1)])
+        (line,) = _lines(self.chart, trace.cost[:, None], trace.end, _vertices(len(trace.cost)))
         return el(f"path.line.{trace.look}", d=line)
-
-
-class Predictions(Picture):
-    DRAWN = 100
-    VISIBLE_MOVE = 1.5  # pixels
-    MOST = 0.8  # of the dots
-
-    def panel(self) -> Panel:
-        rows, y = thin(self.design.n, self.DRAWN), self.design.y
-        self.X, self.y = self.design.matrix(rows), y[rows]
-        actual = say("actual {target}", target=self.design.target.name)
-        self.chart = chart = Chart(span(y), _span_with_zero(y), actual, say("predicted"))
-        perfect = el("path.line.dashed.baseline", d=chart.line(span(y), span(y)))
-        key = label(
-            _dashes(say("a perfect prediction")), chart.x.start + 6, 22, "small.halo.baseline", "start"
-        )
-        return self.framed(say("Predicted against actual"), chart.inside(perfect, self.marks_by_alpha()), key)
-
-    def marks(self, run: Run) -> Markup:
-        chart = self.chart
-        heights = np.clip(chart.y(self.surface.predictions(run.traces[0].theta, self.X)), 0, 300)
-        frames = [0]  # a new one only when some dot has moved enough to see
-        for step in range(1, len(heights)):
-            if np.abs(heights[step] - heights[frames[-1]]).max() > self.VISIBLE_MOVE:
-                frames.append(step)
-        off = (heights < chart.y.end) | (heights > chart.y.start)
-        words = text_while(off.mean(axis=1) > self.MOST, say("most predictions are off the chart"))
-        return el(
-            "g",
-            el("path.dots.model", d=cloud(chart.x(self.y), by("step", packed(heights[frames]), frames))),
-            label(words, chart.x.end - 4, chart.y.start - 8, "halo.model", "end"),
-        )
 
 
 class Paths(Picture):
@@ -145,29 +95,32 @@ class Paths(Picture):
         self.columns = np.arange(1 if skips_intercept else 0, len(names))
         best, first = self._comparable(surface.minimum), self._comparable(self.start)
         largest_first = np.argsort(-np.abs(best).round(self.TIE_DECIMALS), kind="stable")
-        self.named = largest_first[: self.NAMED].tolist()
+        self.named, self.drawn = largest_first[: self.NAMED].tolist(), largest_first[: self.MOST]
         self.chart = chart = Chart(
             (0, self.first.steps),
-            span(best, first, pad=0.15),
+            span(best, first, pad=0.25),
             say("iteration"),
             say("coefficient θⱼ") if surface.standardize else say("θⱼ × its feature's s.d."),
-            right=92,
+            WIDTH,
+            self.height,
+            right=104,
             counts=True,
         )
         ends = chart.y(best[self.named]).tolist()
         labels = map(self._name, self.columns[self.named], ends, spread(ends, 14, chart.y.start, 12))
-        return self.framed(say("Coefficients, heading for least squares"), self.marks_by_alpha(), *labels)
+        drawn = chart.picture(self.marks_by_alpha(), *labels)
+        return panel(say("Coefficients, heading for least squares"), drawn, aside(about_shape(self.first)))
 
     def _comparable(self, thetas: np.ndarray) -> np.ndarray:
         """Coefficients in different units share one axis once each is multiplied by its feature's spread."""
         return (thetas * self.surface.spread)[..., self.columns]
 
     def _name(self, column: int, end: float, height: float) -> Markup:
-        edge = self.chart.x.end
+        edge, name = self.chart.x.end, f"{theta(column)} {self.design.names[column]}"
         return el(
             "g",
             el("path.line.thin.chosen", d=f"M{edge - 4} {end:.1f}h7L{edge + 10} {height:.1f}"),
-            label(self.design.names[column], edge + 12, height + 3.5, "small", "start", 78),
+            label(name, edge + 12, height + 3.5, "small", "start", 90),
             data_link=theta(column),
         )
 
@@ -178,19 +131,11 @@ class Paths(Picture):
         steps = _vertices(len(trace.theta))
         if len(self.columns) > self.DETAILED:
             steps = np.unique([*steps[:6], *steps[::5], steps[-1]])
-        x, values = np.append(steps, trace.end), self._comparable(trace.theta[np.append(steps, -1)])
-
-        def line(j: int) -> str:
-            return self.chart.line(x, values[:, j])
-
-        drawn = range(min(len(self.columns), self.MOST))
+        lines = _lines(self.chart, self._comparable(trace.theta)[:, self.drawn], trace.end, steps)
         if trace.is_yours:
-            return [el(f"path.line.{trace.look}", d="".join(map(line, drawn)))]
-        named = [el("path.line.thin.model", d=line(j), data_link=theta(self.columns[j])) for j in self.named]
-        others = "".join(line(j) for j in drawn if j not in self.named)
-        return [*named, el("path.line.model.thin.ghost", d=others)]
-
-
-def _dashes(name: str) -> str:
-    """The key to a dashed line."""
-    return f"- - {name}"
+            return [el(f"path.line.{trace.look}", d="".join(lines))]
+        links = (theta(self.columns[j]) for j in self.named)
+        named = [
+            el("path.line.thin.model", d=d, data_link=link) for link, d in zip(links, lines, strict=False)
+        ]
+        return [*named, el("path.line.model.thin.ghost", d="".join(lines[len(named) :]))]

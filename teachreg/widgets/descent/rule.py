@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...language.messages import say
+from ...language.messages import commas, say
 from ...language.numbers import num
 from ...language.width import shortened
 from ...models.descent import Descent
@@ -48,9 +48,17 @@ def rule(run: Descent, questions: Sequence[Question]) -> Markup:
         digits_to_see(thetas[k], thetas[k + 1]) if k in asked else USUAL for k in range(len(thetas) - 1)
     ]
     rows = [_row(run, j, digits, asked) for j in range(min(size, ROWS))]
-    first = say("{shown} of {total}", shown=ROWS, total=size) if size > ROWS else say("parameter")
-    head = heads(first, say("θ now"), "− α ×", "∂J/∂θ", say("θ next"))
-    return table(say("The update rule"), head, rows, "even")
+    first = say("{shown} of {total}", shown=ROWS, total=size) if size > ROWS else "θ"
+    head = heads(first, say("now"), "− α ×", "∂J/∂θ", say("next"))
+    return table(say("The update rule"), head, rows, "even.tight")
+
+
+def parameters(run: Descent) -> str:
+    """What each θ in the rule belongs to."""
+    names = [shortened(name, 110) for name in run.design.names[:ROWS]]
+    if run.design.formula.intercept:
+        names[0] = say("intercept")
+    return commas([f"{theta(j)}: {name}" for j, name in enumerate(names)])
 
 
 def _row(run: Descent, j: int, digits: list[int], asked: dict[int, Question]) -> Markup:
@@ -59,11 +67,9 @@ def _row(run: Descent, j: int, digits: list[int], asked: dict[int, Question]) ->
     sums = [_sum(thetas[k], run.alpha, slopes[k], thetas[k + 1], digits[k]) for k in range(len(slopes))]
     now, alpha, slope, after = zip(*sums, strict=True)
     answers = [by(asked[k].axis, ["?", text]) if k in asked else text for k, text in enumerate(after)]
-    is_intercept = j == 0 and run.design.formula.intercept
-    name = say("intercept") if is_intercept else shortened(run.design.names[j], 110)
     return el(
         "tr",
-        el("th", f"{theta(j)} {name}", scope="row"),
+        el("th", theta(j), scope="row"),
         el("td", by("step", now)),
         el("td", by("step", (f"− {text} ×" for text in alpha))),
         el("td.error", by("step", slope)),

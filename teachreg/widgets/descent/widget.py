@@ -15,16 +15,18 @@ from ...player.widget import View
 from ...scene.controls import slider, switch
 from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by, el
-from ...scene.panels import panel, panel_by, place
+from ...scene.panels import panel_by, place
 from ..quiz import QuizWidget
 from ..words import note
 from .contours import Contours
-from .narration import about_surface, narration, step_label
-from .panels import CostCurve, DataLine, Paths, Predictions
+from .fit import FittedCurves, Predictions
+from .narration import narration, step_label
+from .panels import CostCurve, Paths
+from .parabola import Parabola
 from .questions import questions
-from .rule import rule
-from .runs import Picture, Run
+from .runs import WIDTH, Picture, Run
 from .stops import Stops, stops_for
+from .surface import Landscape
 
 MAX_STEPS = 5_000
 
@@ -47,7 +49,7 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
     @made_from(DescentView)
     def __init__(self, options: DescentView) -> None:
         checks.whole("steps", options.steps, 1, MAX_STEPS)  # before the data is factored
-        self._surface = Surface.of(options)
+        self._surface = Surface.of(options, with_curves=True)
         super().__init__(options)
 
     def compute(self, options: DescentView) -> Descent:
@@ -64,7 +66,8 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
         return self.result.attempt.run
 
     def answer_start(self, message: dict[str, Any]) -> None:
-        self.update(start=(message["x"], message["y"]))
+        point = message["x"], message["y"]  # on a parabola, the second is J and no θ
+        self.update(start=point[: self._surface.n_parameters])
 
     @staticmethod
     def draw(result: Descent, options: DescentView, offer: Offer) -> Scene:
@@ -77,23 +80,20 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
         def each_run(show: Callable[[Run], Markup]) -> Markup:
             return by("scaled", (by("alpha", map(show, row)) for row in runs))
 
-        pictures: list[type[Picture]] = [Predictions, Paths, CostCurve]
-        if result.surface.is_line:
-            pictures = [DataLine, Contours, CostCurve]
-        fit, shape, cost = (
-            panel_by("scaled", [picture(row, offer, asked).panel() for row in runs]) for picture in pictures
-        )
-        update = panel(say("Next step"), each_run(lambda run: rule(run.right, asked)))
-        about = panel(say("The cost surface"), by("scaled", (about_surface(row[0].right) for row in runs)))
+        kinds = _pictures(result.surface)
+        drawn = {kind: [kind(row, offer, asked) for row in runs] for kind in kinds}
+        fit, *shapes, cost = (panel_by("scaled", [each.panel() for each in drawn[kind]]) for kind in kinds)
+        tracks = [each.axes() for each in drawn[kinds[0]]]
+        axes = dict.fromkeys(axis for each in tracks for axis in each)
         last = each_run(lambda run: run.last_step)
         if asked:  # "step 0 of 1" would tell that the first step lands on the minimum
             last = by(asked[-1].axis, [result.steps, last])
         return Scene(
             title=say("Gradient descent: {formula}", formula=result.formula),
-            note=note(result.design, pictures[0].DRAWN),
+            note=note(result.design),
             last=last,
             narration=el("span", step_label(), each_run(narration)),
-            places=[place(1, fit), place(1, shape, about), place(1, cost, update)],
+            places=[place(WIDTH, fit), place(WIDTH, *shapes), place(CostCurve.WIDTH, cost)],
             tools=[
                 _slider(stops, result.surface) if sliding else None,
                 switch(say("Standardise the features"), "scaled") if switching else None,
@@ -103,8 +103,19 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
             problem=result.attempt.problem,
             settings=stops.settings,
             axes=stops.here,
+            defaults={axis: by("scaled", (each.get(axis, 0) for each in tracks)) for axis in axes},
             partial=not offer.whole and (sliding or switching),
         )
+
+
+def _pictures(surface: Surface) -> list[type[Picture]]:
+    """The fit, then one or more views of J's shape, and then J by iteration."""
+    fit = FittedCurves if surface.curves else Predictions
+    if surface.n_parameters == 1:
+        return [fit, Parabola, CostCurve]
+    if surface.is_line:
+        return [fit, Contours, Landscape, CostCurve]
+    return [fit, Paths, CostCurve]
 
 
 def _runs(
