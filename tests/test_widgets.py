@@ -288,6 +288,12 @@ def test_a_path_far_off_the_chart_keeps_its_bearing(cars):
     assert np.allclose((y - y[0])[1:] / (x - x[0])[1:], 6.493 / 23.51, rtol=0.01)
 
 
+def test_a_png_has_the_ink_of_the_screen(cars, tmp_path):
+    with Image.open(tr.FitLine("mpg ~ weight", cars).save(tmp_path / "a.png")) as picture:
+        title = picture.convert("RGB").crop((0, 0, 600, 70))
+    assert min(colour for _, colour in title.getcolors(1000)) == (0x1F, 0x25, 0x30)
+
+
 def test_a_png_keeps_the_data_beside_a_line_that_is_far_off(cars, tmp_path):
     widget = tr.GradientDescent("mpg ~ weight", cars, alpha=2.5)
     with Image.open(widget.save(tmp_path / "far.png", step=15)) as picture:

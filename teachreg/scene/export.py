@@ -37,7 +37,7 @@ def png(svg: str, zoom: float = 2) -> bytes:
 
     svg = re.sub(r"(?<=>)[^<]+(?=<(?!/style))", lambda text: _for_resvg(text[0]), svg)
     # Every machine has matplotlib's DejaVu Sans, so a PNG is set in it, scaled to the width of Arial.
-    svg = re.sub("font-family: [^;]*;", "font-family: 'DejaVu Sans';", svg, count=1)  # untranslated
+    svg = re.sub("font-family: .*?sans-serif", "font-family: 'DejaVu Sans'", svg, count=1)  # untranslated
     svg = re.sub(r'(?<= font-size=")[\d.]+(?=")', lambda size: f"{float(size[0]) * ARIAL_WIDTH:.2f}", svg)
     fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
     spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]

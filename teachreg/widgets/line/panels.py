@@ -120,8 +120,9 @@ class Picture:
             with_squares = say("Residuals and squares")
         hint = el("span.hint", "\u2002", say("Drag the rings.")) if self.rails else None
         drawn = chart.picture(
-            chart.inside(self._squares(), chart.level(mean), self._residuals(), *self._lines()),
+            chart.inside(self._squares(), chart.level(mean), self._residuals()),
             points,
+            el("g", chart.inside(*self._lines()), pointer_events="none"),
             *keys,
             *(self.rails.rings(chart, self.steps) if self.rails else []),
         )
