@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...language.width import shortened, width_of
 from ...scene.lettering import BOLD
 from ...scene.markup import Element, Markup, by, el
 from ...scene.panels import table
 
-NAME_ROOM = 90  # pixels
-PADDING, SIGN, ARROW = 1.6, 1.7, 3  # in em: the space in a cell, and the room for "×" and for "→"
+NAME_ROOM = 80  # pixels
+PADDING, SIGN, ARROW = 1.3, 1.3, 3.2  # in em: the space in a cell, and the room for "×" and for "→"
+GUTTER = 0.5  # after the names of the rows
 STAGE, LINES = 70, 11.5  # what a laptop's stage holds in ordinary type: em across, and rows of a table
 LARGEST = 1.45  # the type of a small matrix, in em
 
@@ -21,7 +23,8 @@ class Entry:
     links: Sequence[str] = ()  # pointing at it lights up every entry that has the first of these
     about: str | None = None
     used: Sequence[int] = ()  # the steps whose sentence works with it
-    told: bool = False  # the sentence of its step gives it, so it is marked and kept in sight
+    told: bool = False  # the sentence of its step gives it, so it is marked
+    followed: Sequence[int] = ()  # the steps at which its box scrolls to it, as it does to one that is told
     fresh: bool = True  # it is worked out here, and not copied from another panel
 
 
@@ -32,12 +35,15 @@ class Matrix:
     sign: str = ""  # what stands between it and the matrix before
     look: str = ""
 
-    def widths(self) -> list[float]:
-        """Of each column, in em. They hold still as the question marks turn into numbers."""
-        return [
-            PADDING + max(width_of(text, BOLD) for text in (_short(name), *(entry.text for entry in column)))
-            for name, column in zip(self.names, zip(*self.rows, strict=True), strict=True)
-        ]
+    @cached_property
+    def column_width(self) -> float:
+        """In em. It holds still as the question marks turn into numbers."""
+        numbers = (width_of(entry.text, 1) for row in self.rows for entry in row)
+        return round(PADDING + max(*numbers, *(width_of(_short(name), BOLD) for name in self.names)), 1)
+
+    @property
+    def width(self) -> float:
+        return (SIGN if self.sign else 0) + len(self.names) * self.column_width
 
 
 @dataclass(frozen=True)
@@ -51,10 +57,13 @@ class Sheet:
     goes_on: bool = False  # there are more rows than these
 
     @property
+    def names_width(self) -> float:
+        names = (width_of(_short(name), 1) for name in self.row_names)
+        return round(GUTTER + max(width_of(self.corner, BOLD), *names), 1)
+
+    @property
     def width(self) -> float:
-        names = PADDING + max(width_of(_short(name), BOLD) for name in (self.corner, *self.row_names))
-        signs = sum(SIGN for matrix in self.matrices if matrix.sign)
-        return names + signs + sum(sum(matrix.widths()) for matrix in self.matrices)
+        return self.names_width + sum(matrix.width for matrix in self.matrices)
 
     @property
     def lines(self) -> int:
@@ -81,12 +90,11 @@ def _short(name: str) -> str:
 
 def _table(sheet: Sheet) -> Element:
     head: list[Markup] = [el("th.symbol", sheet.corner, scope="col")]
-    for k, matrix in enumerate(sheet.matrices):
+    for matrix in sheet.matrices:
         if matrix.sign:
-            head.append(el("td.sign"))
-        for name, width in zip(matrix.names, matrix.widths(), strict=True):
-            tag, style = "th.symbol" if k else "th", f"--text:{width - PADDING:.1f}em"
-            head.append(el(tag, _short(name), scope="col", title=name, style=style))
+            head.append(el("td.sign", style=f"width:{SIGN}em"))
+        tag, style = "th.symbol" if len(matrix.names) == 1 else "th", f"width:{matrix.column_width}em"
+        head += [el(tag, _short(name), scope="col", title=name, style=style) for name in matrix.names]
     rows = [
         el(
             "tr",
@@ -98,7 +106,9 @@ def _table(sheet: Sheet) -> Element:
     if sheet.goes_on:
         dots = (el(f"td.muted{edge}", "⋮") for matrix in sheet.matrices for edge in _edges(matrix))
         rows.append(el("tr", el("th", "⋮", scope="row"), *dots))
-    return table(sheet.name, head, rows, "matrix")
+    name, column, numbers = sheet.names_width, sheet.matrices[0].column_width, sheet.width - sheet.names_width
+    sizes = f"--name:{name}em;--column:{column}em;--numbers:{numbers:.1f}em"
+    return el("div.columns.sheet", table(sheet.name, head, rows, "matrix"), style=sizes)
 
 
 def _edges(matrix: Matrix) -> list[str]:
@@ -122,16 +132,18 @@ def _cell(entry: Entry, edge: str, look: str) -> Markup:
     """A question mark until its step, when the number appears. It is marked while a sentence uses it."""
     links = " ".join(entry.links) or None
 
-    def number(*marks: str, follow: bool = False) -> Element:
-        tag = ".".join(filter(None, [f"td{edge}", look, *marks]))
-        return el(tag, entry.text, title=entry.about, data_link=links, data_follow="" if follow else None)
+    def at(step: int) -> Element:
+        if step < entry.step:
+            return el(f"td.muted{edge}", "?")
+        is_new = entry.fresh and 0 < step == entry.step
+        is_told = entry.told and is_new
+        marks = {look: bool(look), "appear": is_new, "fresh": is_told, "used": step in entry.used}
+        tag = ".".join([f"td{edge}", *(mark for mark, wanted in marks.items() if wanted)])
+        follow = "" if is_told or step in entry.followed else None
+        return el(tag, entry.text, title=entry.about, data_link=links, data_follow=follow)
 
-    cells = {0: el(f"td.muted{edge}", "?"), entry.step: number()}
-    if entry.step and entry.fresh:
-        mark = "fresh" if entry.told else ""
-        cells[entry.step + 1] = number()
-        cells[entry.step] = number("appear", mark, follow=entry.told)
-    for step in entry.used:
-        cells[step], cells[step + 1] = number("used", follow=not entry.step), number()
-    steps = sorted(cells)
-    return by("step", map(cells.get, steps), steps) if len(steps) > 1 else cells[0]
+    marked = {*entry.used, *entry.followed}
+    if entry.fresh and entry.step:
+        marked.add(entry.step)
+    changes = sorted({0, entry.step, *marked, *(step + 1 for step in marked)})
+    return by("step", map(at, changes), changes) if len(changes) > 1 else at(0)

@@ -1,6 +1,7 @@
 """The normal equation in four panels, each with a result beside the numbers that it comes from."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,10 +25,13 @@ def sums(shown: Shown) -> Panel:
     X, last = design.matrix(np.arange(min(ROWS, design.n))), columns[-1]
     xs = [{j: num(row[j], DATA_DIGITS) for j in columns} for row in X]
     ys = [num(value, DATA_DIGITS) for value in design.y[: len(X)]]
+    in_sight = {(0, 0): [0], (0, last): [XTX]}  # the ones, and then the column that is squared
 
-    def of_x(text: str, j: int) -> Entry:
-        links = [f"x{j}", f"m{j}", *(f"g{i}_{j} g{j}_{i}" for i in columns)]
-        return Entry(text, links=links, used=(XTX, XTY) if j == last else ())
+    def of_x(i: int, j: int) -> Entry:
+        links = [f"x{j}", f"m{j}", *(f"g{k}_{j} g{j}_{k}" for k in columns)]
+        return Entry(
+            xs[i][j], links=links, used=(XTX, XTY) if j == last else (), followed=in_sight.get((i, j), ())
+        )
 
     def total(value: float, step: int, links: Sequence[str], first: str, second: str, told: bool) -> Entry:
         about = say("The sum over all rows of {first} × {second}", first=first, second=second)
@@ -47,10 +51,13 @@ def sums(shown: Shown) -> Panel:
         "X",
         [say("row {number}", number=i + 1) for i in range(len(X))],
         [
-            Matrix(shown.headings, [[of_x(row[j], j) for j in columns] for row in xs]),
+            Matrix(shown.headings, [[of_x(i, j) for j in columns] for i in range(len(X))]),
             Matrix(
                 [f"y: {shortened(design.target.name, 60)}"],
-                [[Entry(text, links=y_links, used=(XTY,))] for text in ys],
+                [
+                    [Entry(text, links=y_links, used=(XTY,), followed=() if i else (XTY,))]
+                    for i, text in enumerate(ys)
+                ],
             ),
         ],
         goes_on=design.n > len(X),
@@ -97,6 +104,8 @@ def inverse(shown: Shown) -> Panel:
         [Entry(text, INVERSE, [f"inverse{i}"]) for text in row]
         for i, row in zip(columns, _inverse_as_text(shown), strict=True)
     ]
+    for matrix in (given, inverted):
+        matrix[0][0] = replace(matrix[0][0], followed=[INVERSE])
     return panel(
         say("2. Invert"),
         side_by_side(

@@ -1,4 +1,4 @@
-"""TreePruning's panels: the tree as it folds, its errors against its size, and the cp table."""
+"""Beside the tree that is pruned: its errors against its size, and the cp table."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,33 +11,11 @@ from ...models.tree_pruning import Pruning
 from ...scene.chart import Chart
 from ...scene.controls import moves
 from ...scene.lettering import label, spread
-from ...scene.markup import Element, Markup, by, during, el
+from ...scene.markup import Element, by, during, el
 from ...scene.panels import WIDE, Panel, heads, panel, table
-from ..trees.diagram import Diagram
-from .narration import outlined, typed_cp
+from .narration import typed_cp
 
 HEIGHT, MARGIN = 275, 82  # of the chart; the curves are named in the margin
-FOLDED = 0.13  # the opacity of a branch that has gone
-
-
-def tree_panel(diagram: Diagram, pruning: Pruning) -> Panel:
-    def until_folded(number: int, marks: Markup) -> Markup:
-        end = pruning.folds_at[number]
-        return el("g.glide", marks, opacity=during(0, end, 1, FOLDED), aria_hidden=during(end, None, "true"))
-
-    def outlines(folded: list[int], weakest: list[int]) -> Markup:
-        """The box follows the node that the sentence names, or at the start the first to fold."""
-        followed = [*folded, *weakest][:1]
-        return el(
-            "g",
-            *(diagram.outline(k, "error", follow=k in followed) for k in folded),
-            *(diagram.outline(k, "error.dashed", follow=k in followed) for k in weakest),
-        )
-
-    folded = [subtree.folded for subtree in pruning.subtrees]
-    weakest = [*folded[1:], []]
-    caption = by("step", map(outlined, folded, weakest))
-    return diagram.panel(caption, until_folded, over=by("step", map(outlines, folded, weakest)))
 
 
 def errors_panel(pruning: Pruning) -> Panel:

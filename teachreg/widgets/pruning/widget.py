@@ -17,8 +17,9 @@ from ..trees.diagram import Diagram, drawable_tree, zoom_menu
 from ..trees.points import DRAWN
 from ..trees.regions import can_be_mapped, prediction_panel
 from ..words import note
+from .folding import tree_panel
 from .narration import narration, typed_cp
-from .panels import errors_panel, table_panel, tree_panel
+from .panels import errors_panel, table_panel
 
 FOLDS = 10
 

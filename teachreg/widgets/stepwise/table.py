@@ -47,7 +47,7 @@ def candidates(read: Readings, choosing: bool, quiz: bool) -> Panel:
     caption = say(CAPTIONS[result.direction], criterion=say(CRITERIA[result.criterion].heading))
     if not result.attempt.alongside:
         caption = sentences(caption, say("A bar to the right is a gain."))
-    return panel(say("The candidates"), el("div.search", box, style=sizes), caption=caption)
+    return panel(say("The candidates"), el("div.columns.search", box, style=sizes), caption=caption)
 
 
 def _sizes(read: Readings, names: Sequence[str], quiz: bool) -> Iterator[str]:
@@ -62,7 +62,7 @@ def _sizes(read: Readings, names: Sequence[str], quiz: bool) -> Iterator[str]:
     steps.append((widths[-1], len(rounds)))
     name = STATE + _width(*names)
     for width, columns in steps:
-        yield f"--name:{name:.1f}em;--column:{width:.1f}em;--columns:{columns};--rows:{len(names) + 2}"
+        yield f"--name:{name:.1f}em;--column:{width:.1f}em;--numbers:{columns * width:.1f}em;--rows:{len(names) + 2}"
 
 
 def _column_width(read: Readings, number: int, made: Round) -> float:
@@ -72,7 +72,7 @@ def _column_width(read: Readings, number: int, made: Round) -> float:
 
 
 def _width(*texts: str) -> float:
-    return max((width_of(text, BOLD) for text in texts), default=0) + PADDING
+    return round(max((width_of(text, BOLD) for text in texts), default=0) + PADDING, 1)
 
 
 def _over_time(number: int, waiting: Markup, current: Markup, earlier: Markup) -> Markup:
@@ -144,5 +144,5 @@ def _bars(gains: Sequence[float]) -> Iterator[Element]:
     low, reach = min(gains), max(gains) - min(gains) or 1
     for gain in gains:
         zero, start, length = (100 * value / reach for value in (-low, min(gain, 0) - low, abs(gain)))
-        look = "span.gain" if gain > 0 else "span.gain.loss"
+        look = "span.change.gain" if gain > 0 else "span.change"
         yield el(look, style=f"--zero:{zero:.1f}%;--start:{start:.1f}%;--length:{length:.1f}%")
