@@ -286,8 +286,9 @@ def test_full_screen_is_larger_and_obeys_a_clicker(lab):
     widget = lab.run('tr.Stepwise("mpg ~ .", cars)')
     small = widget.locator(".tr-title").bounding_box()["height"]
     press(widget, "Full screen")
-    lab.page.wait_for_function("() => document.fullscreenElement?.firstChild.style.scale > 1.3")
+    lab.page.wait_for_function("() => document.fullscreenElement")
     assert widget.locator(".tr-title").bounding_box()["height"] > 1.3 * small
+    expect(widget.locator(".tr-foot")).to_be_in_viewport(ratio=0.99)
     for key in ("PageDown", "PageDown", "PageUp"):
         lab.page.keyboard.press(key)
     expect(scrubber(widget)).to_have_value("1")

@@ -45,9 +45,8 @@ def test_a_quiz_holds_the_step_until_a_guess(saved, cars, kind):
     expect(page.locator(".tr-prompt")).to_contain_text(re.compile(r"Right\. |You chose "))
 
 
-def test_the_controls_stay_in_sight_while_a_tall_widget_scrolls(saved, cars):
+def test_a_large_tree_pans_in_its_box_with_the_controls_and_the_sentence_in_sight(saved, cars):
     page = saved(tr.TreeGrowth("mpg ~ .", cars, cp=0.002))
-    page.locator(".tr-panel").last.evaluate("panel => panel.scrollIntoView()")
-    expect(page.locator(".tr-title")).not_to_be_in_viewport()
-    expect(page.get_by_label("Next step")).to_be_in_viewport()
-    said(page).to_be_in_viewport()
+    press(page, "Last step")
+    assert page.locator(".tr-pan").evaluate("box => box.scrollWidth > box.clientWidth")
+    expect(page).to_be_in_viewport(ratio=1)
