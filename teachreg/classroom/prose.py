@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from html import escape
+from itertools import groupby
 from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from pygments.lexers import PythonLexer
 
 from ..language.messages import say, sentences
 
+QQUAD = '<mspace width="2em"></mspace>'  # untranslated
+
 
 def data_address(content: bytes, kind: str | None) -> str:
     return f"data:{kind};base64,{b64encode(content).decode()}"
@@ -23,6 +26,16 @@ def data_address(content: bytes, kind: str | None) -> str:
 
 def highlighted(code: str) -> str:
     return highlight(code, PythonLexer(), HtmlFormatter())
+
+
+def _in_parts(mathml: str) -> str:
+    """Equations that a \\qquad sets side by side become separate formulas, which a narrow page can stack."""
+    soup = BeautifulSoup(mathml, "html.parser")
+    if not soup.math:
+        return mathml
+    runs = groupby(soup.math.contents, lambda part: str(part) == QQUAD)
+    parts = ["".join(map(str, run)) for is_gap, run in runs if not is_gap]
+    return "".join(f'<math display="block">{part}</math>' for part in parts)  # untranslated
 
 
 class Prose(IPythonRenderer):
@@ -64,7 +77,7 @@ class Prose(IPythonRenderer):
         relative = parts.path and not parts.scheme and not parts.netloc
         return (self.folder / unquote(parts.path)).resolve() if relative else None
 
-    def inline_math(self, body: str, block: bool = False) -> str:
+    def _mathml(self, body: str, block: bool) -> str:
         try:
             return self._latex.convert_with_global_state(body, displaystyle=block)
         except LatexError as error:
@@ -72,8 +85,11 @@ class Prose(IPythonRenderer):
             self.faults.add(sentences(fault, str(error)))
             return f"<code>{escape(body)}</code>"
 
+    def inline_math(self, body: str) -> str:
+        return f'<span class="formula inline">{self._mathml(body, block=False)}</span>'  # untranslated
+
     def block_math(self, body: str) -> str:
-        return f'<span class="formula">{self.inline_math(body, block=True)}</span>'  # untranslated
+        return f'<span class="formula">{_in_parts(self._mathml(body, block=True))}</span>'  # untranslated
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")

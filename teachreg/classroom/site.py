@@ -19,6 +19,7 @@ from pygments.formatters import HtmlFormatter
 
 from ..errors import InputError
 from ..language.messages import commas, say, say_counted, sentences
+from ..scene import palette
 from . import course
 from .notebooks import exercises_in, student_copy
 from .prose import Prose, data_address, highlighted
@@ -27,6 +28,7 @@ from .tags import Notebook
 INDEX = Path("index.ipynb")  # if the folder has one, it heads the list of lessons
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True)
 TEMPLATES.filters.update(ansi=ansi2html, highlighted=highlighted, data_address=data_address)
+COLOURS = f':root {{ {palette.variables(dark=False)} }} [theme="dark"] {{ {palette.variables(dark=True)} }}'
 CODE_COLOURS = "".join(
     "\n".join(HtmlFormatter(style=style).get_token_style_defs(within))
     for style, within in [("xcode", ":root:not([theme]) .highlight"), ("github-dark", "[theme] .highlight")]
@@ -96,7 +98,7 @@ def _build(source: Path, target: Path) -> Iterator[Lesson]:
             index=index,
             lessons=lessons,
             place=k,
-            code_colours=CODE_COLOURS,
+            colours=COLOURS + CODE_COLOURS,
             words=_words(),
             needs_python=_needs_python(),
         )

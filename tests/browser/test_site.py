@@ -1,9 +1,11 @@
 """The pages of `teachreg site`, from a disk and from a file host."""
 
 import sys
+from io import BytesIO
 
 import pytest
 from nbformat.v4 import new_code_cell
+from PIL import Image
 from playwright.sync_api import expect
 
 from teachreg import cli
@@ -19,6 +21,22 @@ def site(browser, tmp_path_factory):
     code = ["import teachreg as tr; cars = tr.datasets.cars(); cars.head()"]
     code += ['tr.Stepwise("mpg ~ .", cars)', 'tr.FitLine("mpg ~ weight", cars, controls=["line"])']
     write(root / "mine/one.ipynb", "# One", formula, *map(new_code_cell, code))
+    table = "|" + " heading |" * 12 + "\n|" + "---|" * 12 + "\n|" + " 1 |" * 12
+    pair = r"$$a = b + c + d + e + f + g + h \qquad\qquad z = y + x + w + v + u + t$$"
+    prose = [
+        "# Wide",
+        formula,
+        pair,
+        f"Inline, ${'x + ' * 40}x$ and $y$.",
+        table,
+        "`" + "long_name" * 20 + "`",
+    ]
+    code = ["import teachreg as tr; tr.datasets.cars().head()  # " + "and so on " * 20, "print('-' * 200)"]
+    write(
+        root / "mine/wide.ipynb",
+        *prose,
+        *map(new_code_cell, [*code, 'tr.FitLine("mpg ~ weight", tr.datasets.cars())']),
+    )
     write(root / "mine/more/two.ipynb", "# Two")
     cli.main(["site", str(root / "site"), "--from", str(root / "mine")])
     port = harness.free_port()
@@ -46,9 +64,10 @@ def test_widgets_step_and_formulas_are_typeset_with_no_request(browser, site, pl
         with page.expect_download() as download:
             page.get_by_role("link", name="Download the notebook").click()
         assert download.value.suggested_filename == "one.ipynb"
+        page.get_by_role("link", name="Next Wide").click()
         page.get_by_role("link", name="Next Two").click()
         expect(page).to_have_title("Two")
-        assert requests == [f"{site[place]}/{name}.html" for name in ["index", "one", "more/two"]]
+        assert requests == [f"{site[place]}/{name}.html" for name in ["index", "one", "wide", "more/two"]]
         assert errors == []
 
 
@@ -60,3 +79,41 @@ def test_a_page_fits_a_phone_and_follows_its_theme(browser, site):
             for part in (page.locator("body"), page.locator(".tr-root").last):
                 expect(part).to_have_css("background-color", paper)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def shadows(box):
+    """Whether a box's background, as it is painted, is darker at its left and at its right than in its middle."""
+    image = Image.open(
+        BytesIO(
+            box.screenshot(style="* { color: transparent !important; border-color: transparent !important }")
+        )
+    ).convert("L")
+    left, middle, right = (
+        image.getpixel((x, image.height // 2)) for x in (2, image.width // 2, image.width - 3)
+    )
+    return left < middle - 30, right < middle - 30
+
+
+def test_on_a_phone_what_is_wide_wraps_or_shows_that_it_scrolls(browser, site):
+    with browser.new_page(viewport={"width": 390, "height": 750}) as page:
+        page.goto(f"{site['disk']}/wide.html")
+        assert page.locator(".tr-root").bounding_box()["width"] >= 366
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+        page.evaluate("""() => document.querySelectorAll("main *:not(.tr-root, .tr-root *)").forEach(box =>
+            box.toggleAttribute("data-scrolls", box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX === "auto")
+        )""")
+        scrolling = page.locator("[data-scrolls]")
+        kinds = scrolling.evaluate_all("boxes => boxes.map(box => box.className || box.localName)")
+        assert kinds == ["formula", "formula inline", "table", "dataframe", "pre"]  # the code has wrapped
+        for box in scrolling.all():
+            assert shadows(box) == (False, True)
+            box.evaluate("box => { box.scrollLeft = box.scrollWidth }")
+            assert shadows(box) == (True, False)
+
+        pair = page.locator(".formula").nth(1)
+        assert shadows(pair) == (False, False)
+        for width, stacked in [(390, True), (1000, False)]:
+            page.set_viewport_size({"width": width, "height": 750})
+            first, second = (part.bounding_box() for part in pair.locator("math").all())
+            assert (second["y"] >= first["y"] + first["height"]) == stacked
