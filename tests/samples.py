@@ -83,6 +83,8 @@ WIDGETS = {
     "GradientDescent-groups": _call("GradientDescent", "body_mass_g ~ sex", "penguins", batch_size=4),
     "GradientDescent-quiz": _call("GradientDescent", "mpg ~ weight", "cars", quiz=True),
     "Stepwise-quiz": _call("Stepwise", "mpg ~ .", "cars", direction="forward", quiz=True),
+    "Stepwise-long-quiz": _call("Stepwise", "y ~ .", "wide", quiz=True),
+    "Stepwise-score": _call("Stepwise", "mpg ~ .", "cars", score=lambda sse, sst, n, p: 1 - sse / sst),
     "Stepwise-test": lambda: tr.Stepwise(
         "mpg ~ .", data()["cars"][0][::2], "forward", "bic", data()["cars"][0][1::2]
     ),
@@ -99,6 +101,7 @@ WIDGETS = {
         "species ~ bill_length_mm + island", with_gaps(), quiz=True
     ),
     "TreePruning-gaps": lambda: tr.TreePruning("species ~ bill_length_mm + island", with_gaps()),
+    "TreePruning-large": _call("TreePruning", "mpg ~ .", "cars", cp=0.001),
     "TreePruning-classes": _call("TreePruning", "origin ~ displacement + weight", "cars"),
     "CrossValidation-classes": _call("CrossValidation", "species ~ .", "penguins", folds=5),
     "CrossValidation-time": _call("CrossValidation", "mpg ~ weight", "cars", order="time"),
