@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import teachreg as tr
+from teachreg.scene.markup import text_of
 
 from ..screen import Screen, assert_shows, numbers, rounds_to
 
@@ -20,7 +21,13 @@ def random_frame(seed, features):
 
 
 def cells(screen, name):
-    return [[numbers(cell)[0] for cell in row[1:]] for row in screen.table(name)[1:]]
+    rows = [row[1:] for row in screen.table(name)[1:] if row[0] != "⋮"]
+    return [[numbers(cell)[0] for cell in row if cell not in ("", "×", "=")] for row in rows]
+
+
+def worked(screen):
+    """The line under the matrices that are in front."""
+    return text_of(screen.find("p")[0])
 
 
 def assert_table(shown, values):
@@ -32,10 +39,16 @@ def assert_table(shown, values):
 def assert_multiplies_out(widget):
     screen = Screen(widget, 4)
     assert "You can check it from the tables" in screen.sentence
-    Xty = [row[-1] for row in cells(screen, "XᵀX and Xᵀy")]
-    for row, theta in zip(cells(screen, "The inverse"), screen.table("θ three ways")[1:], strict=True):
+    rows = cells(screen, "The inverse times Xᵀy")
+    Xty = [row[-2] for row in rows]
+    assert Xty == [row[-1] for row in cells(screen, "XᵀX and Xᵀy")]
+    assert [row[:-2] for row in rows] == cells(screen, "The inverse")
+    for *row, _, theta in rows:
         product = sum(a * b for a, b in zip(row, Xty, strict=True))
-        assert rounds_to(float(product), numbers(theta[1])[0]), (product, theta)
+        assert rounds_to(float(product), theta), (product, theta)
+    factors = [factor for pair in zip(row, Xty, strict=True) for factor in pair]
+    assert numbers(worked(screen)) == [*factors[:8], theta]
+    assert ("…" in worked(screen)) == (len(rows) > 4)
 
 
 @pytest.mark.parametrize("seed", range(18))
@@ -49,7 +62,13 @@ def test_every_number_on_random_data(seed):
     assert_table(cells(end, "XᵀX and Xᵀy"), X.T @ np.column_stack([X, y]))
     assert_table(cells(end, "The inverse"), np.linalg.pinv(X) @ np.linalg.pinv(X).T)
     assert_table([row[:2] for row in cells(end, "θ three ways")], np.column_stack([theta, theta]))
-    assert_shows(next(text for text in end.labels if "Condition" in text), condition, np.log10(condition), 16)
+    assert_table(cells(end, "XᵀX"), X.T @ X)
+    assert_shows(worked(Screen(widget, 3)), condition, np.log10(condition), 16)
+    lost = [box for box in end.find("i") if box.attributes["class"] == "tr-error"]
+    assert (len(lost), len(end.find("i"))) == (round(np.log10(condition)), 16)
+    for step, other in ((1, X[:, -1]), (2, y)):
+        factors = np.column_stack([X[:, -1], other])[:4].ravel()
+        assert_shows(worked(Screen(widget, step)), *factors, X[:, -1] @ other)
     expected = [(n, p), (p, p, X[:, -1] @ X[:, -1]), (X[:, -1] @ y,), (condition,), (theta[-1],)]
     for step, values in enumerate(expected):
         assert_shows(Screen(widget, step).sentence, *values)
@@ -113,3 +132,32 @@ def test_a_matrix_that_only_rounding_makes_singular_still_has_one_best_theta():
     assert widget.result.inverse is None and "rounding has made it singular" in widget.result.outcome
     assert "one θ does fit these rows best" in Screen(widget, 4).sentence
     assert "redundant" not in Screen(widget, 5).sentence
+
+
+def test_each_step_brings_its_matrices_to_the_front_and_marks_the_numbers_that_it_uses():
+    data = pd.DataFrame({"a": [2, 3, 5], "y": [7, 11, 13]})
+    screens = [Screen(tr.NormalEquation("y ~ a", data), step) for step in range(6)]
+    tabs = [*["1. Add up"] * 3, "2. Invert", "3. Multiply", "4. Compare"]
+    assert [screen.in_front[0] for screen in screens] == tabs
+
+    def marked(screen, look):
+        return [text_of(cell) for cell in screen.find("td") if look in cell.attributes.get("class", "")]
+
+    assert (marked(screens[1], "used"), marked(screens[1], "fresh")) == (["2", "3", "5"], ["38"])
+    assert marked(screens[2], "used") == ["2", "7", "3", "11", "5", "13"]
+    assert marked(screens[2], "fresh") == ["112"]
+    assert_shows(" ".join(marked(screens[4], "used")), 31, -10 / 14, 3 / 14, 112)
+
+
+def test_pointing_at_a_number_lights_those_that_it_came_from():
+    widget = tr.NormalEquation("y ~ a", pd.DataFrame({"a": [2, 3, 5], "y": [7, 11, 13]}))
+
+    def lit(step, text):
+        screen = Screen(widget, step)
+        linked = [c for c in screen.find("td", screen.find("figure")[0]) if "data-link" in c.attributes]
+        key = next(c for c in linked if text_of(c) == text).attributes["data-link"].split()[0]
+        return " ".join(text_of(c) for c in linked if key in c.attributes["data-link"].split())
+
+    assert lit(2, "10") == "1 2 1 3 1 5 10"
+    assert lit(2, "112") == "2 7 3 11 5 13 112"
+    assert_shows(lit(4, "1.857"), 31, -10 / 14, 3 / 14, 112, 13 / 7)

@@ -67,6 +67,13 @@ def plain_search(data, direction, criterion):
         model = moved[best]
 
 
+def bars(screen):
+    """How far each bar reaches to the right of zero, in percent of the room."""
+    styles = (span.attributes.get("style", "") for span in screen.find("span"))
+    measures = [map(float, re.findall(r"([\d.]+)%", style)) for style in styles if "--zero" in style]
+    return [2 * (start - zero) + length for zero, start, length in measures]
+
+
 def reading(screen, name):
     return screen.labels[screen.labels.index(name) + 1]
 
@@ -109,16 +116,22 @@ def test_every_number_at_every_step(direction, criterion, seed, n, scale):
             reading(screen, "test RMSE"), np.mean((test.y - matrix(test, model) @ theta) ** 2) ** 0.5
         )
         head, stay, *rows = screen.table(TABLE)
-        assert len(head) == 1 + min(step, len(rounds))
+        assert len(head) == 1 + min(max(step, 1), len(rounds))
+        assert screen.in_front[1] == ("The final model" if step > len(rounds) else "Scores by round")
         assert [row[0] for row in rows] == [
             f"● in {t}" if t in model else f"○ out {t}" for t in data.columns[1:]
         ]
         for k, (_, now, moves, made) in enumerate(rounds[:step], 1):
-            assert_shows(stay[k], now, 0)
+            assert_shows(stay[k], *([now, 0] if k == step else [now]))
             assert ("✓" in stay[k]) == (made is None)
             for term, row in zip(data.columns[1:], rows, strict=True):
-                assert_shows(row[k], *([moves[term], moves[term] - now] if term in moves else []))
+                shown = [moves[term], moves[term] - now] if term in moves else []
+                assert_shows(row[k], *(shown if k == step else shown[:1]))
                 assert ("✓" in row[k]) == (term == made)
+        if 1 <= step <= len(rounds):
+            _, now, moves, _ = rounds[step - 1]
+            gains = (1 if criterion == "adj_r2" else -1) * (np.array([now, *moves.values()]) - now)
+            assert bars(screen) == pytest.approx(100 * gains / (np.ptp(gains) or 1), abs=0.3)
 
     assert_shows(screen.sentence, rounds[-1][1])
     assert sorted(re.split(", | and ", re.search("keeps (.*), with", screen.sentence)[1])) == sorted(model)
@@ -178,7 +191,7 @@ def test_the_students_score_is_shown_for_our_candidates():
     assert_shows(reading(end, "your score"), fit(data, rounds[0][0])[1]["r2"])
     for k, (model, _, _, made) in enumerate(rounds, 1):
         assert Screen(widget, k).sentence.endswith("would stop." if made else "would stop too.")
-        for term, row in zip(data.columns[1:], end.table(TABLE)[2:], strict=True):
+        for term, row in zip(data.columns[1:], Screen(widget, k).table(TABLE)[2:], strict=True):
             if term in model:
                 assert_shows(row[k], ..., ..., fit(data, [t for t in model if t != term])[1]["r2"])
     assert end.sentence.endswith("Your score keeps a, b, c, d and kind.")
@@ -197,7 +210,7 @@ def test_a_right_score_agrees_in_every_round(direction, change):
 
 def offered(widget):
     """What each of the open question's buttons does, by its text."""
-    buttons = (b for b in Screen(widget, widget.step).find("button") if "data-set" in b.attributes)
+    buttons = (b for b in Screen(widget, widget.step).find("button") if "data-once" in b.attributes)
     return {button.children[0]: json.loads(button.attributes["data-set"]) for button in buttons}
 
 
@@ -308,6 +321,17 @@ def test_a_guess_that_ties_with_the_best_is_right(formula, data, direction, righ
         if "The best is" in verdict:
             theirs, best = numbers(verdict)
             assert theirs < best
+
+
+def test_more_moves_than_a_row_of_buttons_are_offered_in_a_menu():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 20))).add_prefix("x")
+    widget = tr.Stepwise("y ~ .", data.assign(y=data.x7 + data.x3 / 3), "forward", quiz=True)
+    screen = Screen(widget, 0)
+    (menu,) = (box for box in screen.find("select") if box.attributes["aria-label"] == "Move")
+    assert [option.children[0] for option in menu.children] == [*(f"add {x}" for x in data), "stop"]
+    widget.set_state({"_axes": {menu.attributes["data-axis"]: 7}})
+    assert answer(widget, "This is my guess").startswith("Right")
+    assert widget.guesses.guess.tolist() == ["add x7"]
 
 
 def test_a_round_that_was_chosen_is_not_asked():

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -137,7 +138,7 @@ def test_the_nodes_that_fold_no_longer_pay_unless_the_sentence_says_otherwise():
             named = re.search(r"nodes? ([\d, and]+(?:more)?)", said)[1]
             assert_shows(named, *(folded if len(folded) <= 4 else [*folded[:3], len(folded) - 3]))
             outlined = " ".join(screens[step - 1].labels)
-            assert ("branches are outlined" in outlined) == (len(folded) > 1)
+            assert ("dashed branches are" in outlined) == (len(folded) > 1)
             leaves, worth = before[before.variable == "<leaf>"], []
             for top in folded:
                 below = leaves.deviance[[f"{k:b}".startswith(f"{top:b}") for k in leaves.index]]
@@ -146,6 +147,51 @@ def test_the_nodes_that_fold_no_longer_pay_unless_the_sentence_says_otherwise():
             assert ("no longer pay" in said) != pays
             seen.add(pays)
     assert seen == {True, False}
+
+
+def centre(mark):
+    return [float(value) for value in re.findall(r"-?[\d.]+", mark.attributes["transform"])]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_tree_on_screen_has_the_pruned_trees_nodes_and_outlines_those_that_folded(name):
+    widget, screens, _ = case(name)
+
+    def cards(markup):
+        if not hasattr(markup, "children") or markup.attributes.get("aria-hidden"):
+            return {}
+        if markup.tag == "g" and "data-link" in markup.attributes:
+            return {int(markup.attributes["data-link"].removeprefix("node")): centre(markup)}
+        return {number: at for child in markup.children for number, at in cards(child).items()}
+
+    trees = [set(widget.result.prune(float(cp_shown(screen))).nodes.index) for screen in screens]
+    folded = [{k for k in now if 2 * k in before - now} for before, now in pairwise([trees[0], *trees])]
+    for screen, nodes, gone, going in zip(screens, trees, folded, [*folded[1:], set()], strict=True):
+        figure = screen.find("figure")[0]
+        shown = cards(figure)
+        assert set(shown) == nodes and screen.in_front == ["The tree", "Errors"]
+        for look, expected in (("tr-line tr-error", gone), ("tr-line tr-error tr-dashed", going)):
+            outlines = [centre(r) for r in screen.find("rect", figure) if r.attributes["class"] == look]
+            assert sorted(outlines) == sorted(shown[k] for k in expected)
+
+
+def test_a_wide_tree_closes_its_gaps_as_it_folds(cars):
+    widget = tr.TreePruning("mpg ~ weight", cars, cp=0.001, maxdepth=4)
+    figures = ((screen, screen.find("figure")[0]) for screen in (Screen(widget, 0), Screen(widget, -1)))
+    first, last = (float(s.find("svg", f)[0].attributes["viewBox"].split()[2]) for s, f in figures)
+    assert first > 520 >= last
+
+
+@pytest.mark.parametrize("name", ["plain", "three classes"])
+def test_the_markers_on_the_chart_stand_at_this_trees_errors(name):
+    data, (widget, screens, _) = CASES[name][0], case(name)
+    for screen, lost in zip(screens, held_out(name).sum(axis=1), strict=True):
+        figure, tree = screen.find("figure")[1], widget.result.prune(float(cp_shown(screen)))
+        ticks = {text.children[0]: text.attributes["y"] - 3.5 for text in screen.find("text", figure)}
+        marks = [centre(c)[1] for c in screen.find("circle", figure) if "tr-glide" in c.attributes["class"]]
+        read = [(y - ticks["0.0"]) / (ticks["1.0"] - ticks["0.0"]) for y in marks]
+        errors = np.array([losses(data.y, tree.predict(data)).sum(), lost]) / root_loss(data.y)
+        assert read == pytest.approx(errors, abs=0.002)
 
 
 def test_the_widget_keeps_rows_with_gaps_as_its_function_does(penguins):

@@ -9,7 +9,7 @@ from ...scene.lettering import BOLD
 from ...scene.markup import Element, Markup, by, el
 from ...scene.panels import table
 
-NAME_ROOM = 80  # pixels
+NAME_ROOM = 90  # pixels
 PADDING, SIGN, ARROW = 1.3, 1.3, 3.2  # in em: the space in a cell, and the room for "×" and for "→"
 GUTTER = 0.5  # after the names of the rows
 STAGE, LINES = 70, 11.5  # what a laptop's stage holds in ordinary type: em across, and rows of a table
@@ -71,7 +71,7 @@ class Sheet:
 
 
 def side_by_side(*sheets: Sheet) -> Element:
-    """Each sheet leads to the next, in type as large as fits. They stand one above the other if that helps."""
+    """Each sheet leads to the next, in type as large as fits. They are piled up if only that fits."""
     across = sum(sheet.width for sheet in sheets) + ARROW * (len(sheets) - 1)
     lines, look = max(sheet.lines for sheet in sheets), "div.matrices"
     if across > STAGE and sum(sheet.lines for sheet in sheets) <= LINES:

@@ -13,7 +13,7 @@ from ...models.rounds import Candidate, Round
 from ...models.stepwise import CRITERIA
 from ...scene.controls import asks, button
 from ...scene.lettering import BOLD
-from ...scene.markup import Element, Markup, by, during, el
+from ...scene.markup import Element, Markup, by, el
 from ...scene.panels import Panel, heads, panel, scroller
 from .readings import Readings
 
@@ -60,9 +60,9 @@ def _sizes(read: Readings, names: Sequence[str], quiz: bool) -> Iterator[str]:
     steps = [(opening if quiz else widths[0], CURRENT)]
     steps += [(width, earlier + CURRENT) for earlier, width in enumerate(widths)]
     steps.append((widths[-1], len(rounds)))
-    name = STATE + _width(*names)
+    steady = f"--name:{STATE + _width(*names):.1f}em;--rows:{len(names) + 2}"
     for width, columns in steps:
-        yield f"--name:{name:.1f}em;--column:{width:.1f}em;--numbers:{columns * width:.1f}em;--rows:{len(names) + 2}"
+        yield f"{steady};--column:{width}em;--numbers:{columns * width:.1f}em"
 
 
 def _column_width(read: Readings, number: int, made: Round) -> float:
