@@ -490,7 +490,7 @@ def test_the_parabola_its_tangent_and_the_step(terms, standardize, share):
 
         here = pairs(marks(screen, chart, "g", "glide")[0]["transform"])
         angle = np.radians(float(marks(screen, chart, "path", "error")[0]["transform"][7:-1]))
-        across, up = read(np.vstack([here, here + [np.cos(angle), np.sin(angle)]]))
+        across, up = read(np.vstack([here, here + np.array([np.cos(angle), np.sin(angle)])]))
         assert across[0] == pytest.approx(theta, abs=close_in_theta)
         assert up[0] == pytest.approx(cost(theta), abs=close_in_cost)
         assert np.diff(up) / np.diff(across) == pytest.approx(slope, rel=0.01)
@@ -521,9 +521,8 @@ def test_the_path_on_the_surface_is_at_theta_and_its_cost(standardize):
     surface = picture(screen, 1, tab=1)
     # The floor's corners, from the front left one, span the rim; the numbers on the upright axis give J.
     corner, right, _, back = pairs(marks(screen, surface, "path", "shade")[0]["d"])
-    upright = [
-        text for text in screen.find("text", surface) if text.attributes["x"] == round(corner[0] - 5, 2)
-    ]
+    upright = [text for text in screen.find("text", surface) if text.attributes["text-anchor"] == "end"]
+    upright = [text for text in upright if text.attributes["x"] < corner[0]]
     ticks = [(float(numbers(text.children[0])[0]), text.attributes["y"] - 3.5) for text in upright]
     height = np.polyfit(*np.transpose(ticks), 1)
     rim = np.polyval(np.polyfit(*np.transpose(ticks)[::-1], 1), 18 + corner[1] - back[1])
@@ -533,9 +532,12 @@ def test_the_path_on_the_surface_is_at_theta_and_its_cost(standardize):
     shares = (np.array(plain.theta[: len(path)]) - plain.best + reach) / (2 * reach)
     expected = corner + shares @ [right - corner, back - corner]
     expected[:, 1] += np.polyval(height, plain.J[: len(path)]) - corner[1]
-    assert len(path) > 5 and path == pytest.approx(expected, abs=0.5)
+    assert len(path) > 5 and path == pytest.approx(expected, abs=0.7)
 
 
-@pytest.mark.parametrize("terms", ["weight", "1", "poly(weight, 2) * origin", "."])
-def test_all_the_runs_of_the_slider_fit_a_small_page(terms, cars, tmp_path):
-    assert tr.GradientDescent(f"mpg ~ {terms}", cars).save(tmp_path / "page.html").stat().st_size <= 400_000
+@pytest.mark.parametrize(
+    ("terms", "size"), [("weight", 2), ("1", None), ("poly(weight, 2) * origin", None), (".", None)]
+)
+def test_all_the_runs_of_the_slider_fit_a_small_page(terms, size, cars, tmp_path):
+    widget = tr.GradientDescent(f"mpg ~ {terms}", cars, batch_size=size)
+    assert widget.save(tmp_path / "page.html").stat().st_size <= 400_000

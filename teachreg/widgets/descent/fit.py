@@ -74,7 +74,11 @@ class Fit(Picture):
     def _patterns(self) -> np.ndarray:
         """The principal directions of the heights, a column each, less those that nobody could see."""
         offsets = np.vstack([self.heights(trace) for run in self.runs for trace in run.traces]) - self._middle
-        directions = np.linalg.eigh(offsets.T @ offsets).eigenvectors
+        standard = self.surface.rescaled(True)
+        columns = np.column_stack([np.ones(len(self.X)), (self.X - standard.shift) / standard.scale])
+        basis = np.linalg.qr(columns).Q  # the heights can lie only in the span of these columns
+        coordinates = offsets @ basis
+        directions = basis @ np.linalg.eigh(coordinates.T @ coordinates).eigenvectors
         is_seen = np.abs(offsets @ directions).max(axis=0) * np.abs(directions).max(axis=0) > UNSEEN
         return directions[:, is_seen] * np.sqrt(len(self.X))  # so that a weight is in pixels
 
@@ -176,7 +180,7 @@ class FittedCurves(Fit):
         below, above = heights.min(axis=1) > chart.y.start, heights.max(axis=1) < chart.y.end
         texts = ["", say("↓ the fit is below the chart"), say("↑ the fit is above the chart")]
         words = text_by_step(texts, np.select([below, above], [1, 2], 0))
-        return label(words, chart.x.start + 6, chart.y.start - 8, "halo.model", "start")
+        return label(words, chart.x.start + 6, chart.y.start - 8, "small.halo.model", "start")
 
     def _key(self) -> Markup:
         """In the top corner that hides fewer rows."""
@@ -225,4 +229,4 @@ class Predictions(Fit):
         chart, heights = self.chart, self.heights(run.traces[0])
         off = (heights < chart.y.end) | (heights > chart.y.start)
         words = text_while(off.mean(axis=1) > self.MOST, say("most predictions are off the chart"))
-        return label(words, chart.x.end - 4, chart.y.start - 8, "halo.model", "end")
+        return label(words, chart.x.end - 4, chart.y.start - 8, "small.halo.model", "end")

@@ -32,8 +32,8 @@ def _lines(chart: Chart, values: np.ndarray, end: int, steps: np.ndarray) -> lis
     lines = []
     for column, heights in zip(values.T, chart.y(values).T, strict=True):
         is_smooth = np.abs(np.interp(every, few, heights[few]) - heights).max() < UNSEEN
-        at = few if is_smooth else steps
-        lines.append(chart.line(np.append(at, end), column[np.append(at, -1)]))
+        at, form = (few, "%.1f %.1f") if is_smooth else (steps, "%.1f %.0f")  # a zigzag hides the rounding
+        lines.append("M" + "L".join(chart.points(np.append(at, end), column[np.append(at, -1)], form)))
     return lines
 
 

@@ -1,5 +1,7 @@
 """J as a surface over a line's intercept and slope: each contour at its height, and the path down them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...language.messages import say
@@ -117,7 +119,9 @@ class Landscape(Picture):
             words, height = say("↑ θ is off the picture"), 11
             if trace.is_yours:
                 words, height = say("↑ your θ is off the picture"), 25
-            marks.append(walk(run, trace, _points(pixels)))
+            # Whole pixels, and no preview: a third copy of every run would swell a saved page.
+            points = [f"{x:.0f} {y:.0f}" for x, y in pixels.tolist()]
+            marks.append(walk(replace(run, preview=False), trace, points))
             marks.append(
                 label(text_while(is_off, words), WIDTH - 4, height, f"small.halo.{trace.colour}", "end")
             )
