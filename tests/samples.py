@@ -83,7 +83,7 @@ WIDGETS = {
     "GradientDescent-groups": _call("GradientDescent", "body_mass_g ~ sex", "penguins", batch_size=4),
     "GradientDescent-quiz": _call("GradientDescent", "mpg ~ weight", "cars", quiz=True),
     "Stepwise-quiz": _call("Stepwise", "mpg ~ .", "cars", direction="forward", quiz=True),
-    "Stepwise-long-quiz": _call("Stepwise", "y ~ .", "wide", quiz=True),
+    "Stepwise-long-quiz": lambda: tr.Stepwise("y ~ .", data()["wide"][0], quiz=True),
     "Stepwise-score": _call("Stepwise", "mpg ~ .", "cars", score=lambda sse, sst, n, p: 1 - sse / sst),
     "Stepwise-test": lambda: tr.Stepwise(
         "mpg ~ .", data()["cars"][0][::2], "forward", "bic", data()["cars"][0][1::2]
