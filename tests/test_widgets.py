@@ -112,7 +112,8 @@ def test_names_stay_text_and_dropped_rows_are_counted(name, tmp_path):
     label = "</script><i>&"
     widget = make(name, "y ~ .", pd.DataFrame({"y": [np.nan, *Y[1:]], label: X[0]}))
     assert "39 rows (1 left out for missing values)" in shown(widget, 0)[1]
-    assert name == "CrossValidation" or name == "TreePruning" or label in shown(widget, -1)
+    step = 0 if name == "Ensemble" else -1  # it ends on its error curve, which names no feature
+    assert name == "CrossValidation" or name == "TreePruning" or label in shown(widget, step)
     widget = make(name, f"y ~ `{label}`", pd.DataFrame({"y": Y, label: X[0]}))
     assert "<i>" not in widget.save(tmp_path / "page.html").read_text("utf-8")
 

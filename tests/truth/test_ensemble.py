@@ -279,21 +279,25 @@ def test_the_questions_as_written_lead_to_the_trees_leaves_and_along_the_lit_pat
     data, rng = sample(0, 120, "ab"), np.random.default_rng(0)
     data["g"] = rng.choice([*"pqrs"], 120)
     data["size"] = pd.Categorical.from_codes(rng.integers(4, size=120), [*"SMLX"], ordered=True)
-    data["y"] += 1.5 * data.g.map(dict(p=0, q=2, r=1, s=3)) + 1.5 * data["size"].cat.codes
+    data["y"] += 1.5 * data.g.map({"p": 0, "q": 2, "r": 1, "s": 3}) + 1.5 * data["size"].cat.codes
     widget, signs = tr.Ensemble("y ~ .", data, method, 12, maxdepth=2, rate=0.5, test=0), set()
     for row in range(5):
         widget.observation = data.iloc[row]
         for k, predicted in enumerate(each_tree(widget.result, data)):
             screen = Screen(widget, ALONE + k)
-            root, left, right = (text for text in screen.labels if re.fullmatch(r"\w+ [<=≤] .*", text))
+            asked = [text for text in screen.labels if re.fullmatch(r"\w+ [<=≤] .*", text)]
+            assert len(asked) == len(set(predicted)) - 1
+            if len(asked) < 3:
+                continue
+            root, left, right = asked
             first = passes(root, data)
             second = np.where(first, passes(left, data), passes(right, data))
             leaves = pd.Series(predicted).groupby(2 * first + second)
-            assert leaves.nunique().tolist() == [1] * 4 and len(set(predicted)) == 4
-            for look, skipped in [("line.thick.yours", 0), ("yours", 3 * k)]:
-                across = points(marks(screen, look)[0]["d"])[skipped:, 0]
+            assert leaves.nunique().tolist() == [1] * 4
+            for look in ("line.thick.yours", "yours"):  # in the large tree, and in its small one
+                across = points(marks(screen, look)[0]["d"].split("M")[-1])[:, 0]
                 assert (np.diff(across) < 0).tolist() == [first[row], second[row]]
-            signs |= {question.split()[1] for question in (root, left, right)}
+            signs |= {question.split()[1] for question in asked}
     assert signs == {*"<=≤"}
 
 

@@ -8,7 +8,7 @@ from ...language.width import shortened, width_of
 from ...models.ensemble_paths import TOP_LEVELS, Observation, Top
 from ...models.ensembles import SINGLE_TREES, Trees
 from ...scene.lettering import SMALL, label, spread
-from ...scene.markup import Markup, by, during, el, trail
+from ...scene.markup import Markup, by, el, trail
 from ...scene.panels import Panel, panel, picture
 from ..trees.conditions import rule
 from .observation import ROW, target_format
@@ -95,7 +95,7 @@ class Newest:
         places = []
         for x, *texts in zip(self.x, left, right, strict=True):
             halves = [_card_width(text) / 2 for text in texts]
-            wanted = [x.get(2, 0), x.get(3, WIDTH)]
+            wanted: list[float] = [x.get(2, 0), x.get(3, WIDTH)]
             places.append(spread(wanted, halves[0] + 1, WIDTH - halves[1] - 1, sum(halves) + 3))
         middle = WIDTH / 2
         beside = [_card_width(text) / 2 + 5 for text in first]
@@ -122,13 +122,10 @@ def _grove(shapes: Sequence[Shape], first: int, observations: Sequence[Observati
     large = f"translate(0 0) scale({WIDTH / GLYPH} {LOWEST / GLYPH})"
     glyphs = []
     for step, (tree, (x, y)) in enumerate(zip(trees, corners, strict=True), first):
-        glyph = el(
-            "path.glide",
-            d=branches({k: f"{GLYPH * across:.0f} {GLYPH * down:.0f}" for k, (across, down) in tree.items()}),
-            transform=during(step, None, f"translate({x:.1f} {y:.1f}) scale({scale:.3f})", large),
-            opacity=during(step, None, 1, 0),
-        )
-        glyphs.append(during(max(step - 1, first), None, glyph))
+        d = branches({k: f"{GLYPH * across:.0f} {GLYPH * down:.0f}" for k, (across, down) in tree.items()})
+        waiting = el("path.glide", d=d, transform=large, opacity=0)
+        landed = el("path.glide", d=d, transform=f"translate({x:.1f} {y:.1f}) scale({scale:.3f})", opacity=1)
+        glyphs.append(by("step", [None, waiting, landed], [0, max(step - 1, first), step]))
 
     def routes(observation: Observation) -> Markup:
         lit = [""] * first

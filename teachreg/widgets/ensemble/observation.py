@@ -22,12 +22,21 @@ from .panels import WIDTH
 ROW = "row"  # the axis that picks the observation
 HEIGHT = 256  # under a caption of two lines
 FLOOR, CEILING = HEIGHT - 38, 52  # of the piles of dots
+HUGE = 1e7  # from this spread on, `to_scale` would write 7,160,724 as 7,000,000
 THIN_STAIR = 6  # below this, a dot helps to find the newest
 TWO_LINES = 490  # the width of text that a caption holds
 
 
 def target_format(result: Trees) -> Format:
-    return to_scale(float(result.train.y.std()))
+    spread = float(result.train.y.std())
+    if spread < HUGE:
+        return to_scale(spread)
+    return lambda value: _precisely(value, spread)
+
+
+def _precisely(value: float, spread: float) -> str:
+    """With the digits that tell it from other values, which are about `spread` apart."""
+    return num(value, max(4, decimals_for(spread, 4) - decimals_for(abs(value), 1) + 1))
 
 
 def _name(observation: Observation) -> str:
@@ -42,7 +51,6 @@ def row_menu(observations: Sequence[Observation]) -> Markup:
 
 
 def _value(feature: Feature, spread: float) -> str:
-    """With the digits that tell it from the other rows' values, which are `spread` apart."""
     x = float(feature.x[0])
     if math.isnan(x):
         return "?"
@@ -50,8 +58,7 @@ def _value(feature: Feature, spread: float) -> str:
         return brief(feature.labels[int(x)])
     if feature.dated:
         return dates(spread)(x)
-    digits = max(4, decimals_for(spread, 4) - decimals_for(abs(x), 1) + 1)
-    return num(x, digits).replace(",", "")  # 1976 may be a year
+    return _precisely(x, spread).replace(",", "")  # 1976 may be a year
 
 
 def _caption(result: Trees, observation: Observation, asked: Counter[str]) -> Markup:

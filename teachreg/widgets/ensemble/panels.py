@@ -15,6 +15,7 @@ from ...scene.markup import Markup, by, cloud, during, el, filled, packed, strid
 from ...scene.panels import Panel, panel
 
 DRAWN = 300  # rows
+DOTS = 60_000  # rows × trees: every step has its own dots, so a large forest plots fewer rows
 CURVE_POINTS = 220
 WIDTH, HEIGHT = 250, 274  # as tall as a phone allows, and narrow enough to fill a laptop's place
 
@@ -30,6 +31,10 @@ CURVES = {
     "oob_rmse": Curve(message("out-of-bag"), "error", "path.line.error"),
     "test_rmse": Curve(message("test"), "error", "path.line.error.dotted"),
 }
+
+
+def rows_plotted(result: Trees) -> int:
+    return min(DRAWN, DOTS // len(result.members))
 
 
 def _moving(
@@ -48,7 +53,7 @@ class Predictions:
 
     def __init__(self, result: Trees) -> None:
         train = result.train
-        self.result, self.rows = result, np.isin(np.arange(train.n), thin(train.n, DRAWN))
+        self.result, self.rows = result, np.isin(np.arange(train.n), thin(train.n, rows_plotted(result)))
         feature, target = train.features[0], train.target
         self.is_curve = len(train.features) == 1 and not feature.levels
         self.y = target.x[self.rows]
@@ -85,7 +90,7 @@ class Predictions:
         return el("path.line.dashed.baseline", d=chart.line(chart.x_span, chart.x_span))
 
     def one_tree(self) -> Panel:
-        name, caption = say("Sample"), say("One tree and its sample")
+        name, caption = say("Sample"), say("One tree, and how often it drew each row")
         if not self.result.boosted:
             return panel(name, self._sample(), caption=caption)
         fitted = filled(
@@ -107,11 +112,11 @@ class Predictions:
             guesses += result.each(self.probe)
         drawn = np.array([member.drawn[self.rows] for member in members])
         heights = self.y if self.is_curve else np.array(guesses)
-        marks, key = [], [label(say("drawn:"), chart.x.start + 3, 20, "small.halo.muted", "start")]
+        marks, key = [], []
         for words, tag, which, indent in [
-            (say("never"), "path.dots.pale", drawn == 0, 46),
-            (say("once"), "path.dots.data", drawn == 1, 90),
-            (say("more often"), "path.dots.big.data", drawn > 1, 131),
+            (say("never"), "path.dots.pale", drawn == 0, 10),
+            (say("once"), "path.dots.data", drawn == 1, 55),
+            (say("more"), "path.dots.big.data", drawn > 1, 98),
         ]:
             marks.append(_moving(tag, chart, self.x, np.where(which, heights, np.nan)))
             dot, text = (

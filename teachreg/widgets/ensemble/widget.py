@@ -30,7 +30,7 @@ from ..words import note
 from .forest import forest_panel
 from .narration import narrate
 from .observation import ROW, observation_panel, row_menu
-from .panels import DRAWN, Predictions, errors_panel
+from .panels import Predictions, errors_panel, rows_plotted
 
 MAX_TREES = 500
 BOOSTING_TEST = 0.25  # the share of the rows that boosting holds out
@@ -100,7 +100,7 @@ class Ensemble(Widget[EnsembleView, Trees]):
         followed = observation_panel(result, observations, times_asked(trees))
         return Scene(
             title=say("{method}: {formula}", method=say(METHODS[result.method]), formula=result.formula),
-            note=clauses(note(result.design, DRAWN), tested),
+            note=clauses(note(result.design, rows_plotted(result)), tested),
             last=last,
             narration=by(ROW, [by("step", said) for said in narrate(result, observations)]),
             places=[
