@@ -106,7 +106,8 @@ def plain_words(text, *own):
 
 
 def words_of(design):
-    return [design.formula.text, *design.names, *(f.labels for f in [design.target, *design.features])]
+    labels = [column.labels for column in [design.target, *design.features]]
+    return [design.formula.text, *design.index, *design.names, *labels]
 
 
 @each(
