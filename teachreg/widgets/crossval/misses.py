@@ -227,12 +227,15 @@ def _pile_of_crosses(plot: Plot, y: np.ndarray, wrong: np.ndarray) -> Element:
 def _score(plot: Plot, j: int) -> Element:
     """The score that the pile comes to, in the colour that the model has among the scores."""
     result, chart, x = plot.result, plot.chart, _middle(plot)
-    metric, gauge, (y, miss_to, _) = result.metric, None, plot.tested[j]
+    metric = say("NMSE") if result.scoring.by_fold else result.metric
+    y, miss_to, _ = plot.tested[j]
+    heading: Markup
+    gauge = None
     if result.scoring.higher_is_better:
         gauge = _gauge(plot, np.append(result.scores.to_numpy()[:, j], result.mean.iloc[j]))
         heading = label(say("pairs in order"), chart.width, 5, "small.chosen", "end", PILE)
     elif miss_to is None:
-        metric, heading = say("share wrong"), label(say("misses"), x, chart.y.end + 4, "small.error")
+        metric, heading = say("share wrong"), None
     else:
         tallest = (np.abs(miss_to[rows] - y[rows]).max(initial=0) for rows in plot.held)
         above = by("step", (max(5, round(chart.y.start - length - 7)) for length in tallest))

@@ -11,13 +11,13 @@ from ...scene.chart import Chart, thin
 from ...scene.controls import moves
 from ...scene.lettering import SMALL, label, spread
 from ...scene.markup import Element, Markup, by, during, el, trail
-from ...scene.panels import NARROW, Panel, heads, panel, table
+from ...scene.panels import NARROW, Panel, heads, panel, scroller, table
 from .narration import baseline_words, written
 
 DRAWN = 400  # rows
 MANY = 40  # more folds than this share their marks, so that the picture stays light
 NAMED = 16  # folds that have room for a word each
-HEIGHT = 276  # of the pictures
+HEIGHT, NOTES = 276, 56  # of the pictures, and of the box of notes that may stand under the scores
 CEILING = 2.5  # times the baseline: a score above that is drawn at the top, with an arrow
 
 
@@ -127,24 +127,27 @@ def scores_chart(result: Validation, width: int, chooser: str | None) -> Panel:
         say(wording.axis),
         result.metric,
         width,
-        HEIGHT,
+        HEIGHT - NOTES if result.notes else HEIGHT,
         right=102 if width == NARROW else 112,
         x_names=[str(name) for name in result.scores.index],
     )
     marks = _each_model(result, chart, 1.06 * top, chooser)
     key = _baseline_key(result, chart)
-    layers = [key, *marks] if k > MANY else [*marks, key]  # the key's halo must not hide small dots
     better = say("higher is better") if result.scoring.higher_is_better else say("lower is better")
     caption = clauses(say(wording.caption, metric=say(result.scoring.heading)), better)
-    notes = (el("p.muted", note) for note in result.notes)
-    return panel(say("Scores"), chart.picture(chart.level(result.baseline), *layers), *notes, caption=caption)
+    notes = (
+        scroller(say("Notes"), el("div", *(el("p", note) for note in result.notes))) if result.notes else None
+    )
+    return panel(
+        say("Scores"), chart.picture(chart.level(result.baseline), key, *marks), notes, caption=caption
+    )
 
 
 def _baseline_key(result: Validation, chart: Chart) -> Markup:
     """Its words stand above the baseline, if there is room."""
     lines = wrapped(baseline_words(result), chart.x.end - chart.x.start - 8, SMALL)
     level = chart.y(result.baseline)
-    top = level + 8 - 13 * len(lines) if level > 13 * len(lines) + 4 else level + 13
+    top = level + 8 - 13 * len(lines) if level > 13 * len(lines) + 1 else level + 13
     left = chart.x.start + 5
     return el(
         "g",
@@ -157,7 +160,8 @@ def _each_model(result: Validation, chart: Chart, edge: float, chooser: str | No
     values, means, last = result.scores.to_numpy(), result.mean.to_numpy(), len(result.scores) + 1
     dots = _many_scores if len(values) > MANY else _few_scores
     overall = message("mean {score}") if result.scoring.by_fold else message("overall {score}")
-    heights = spread(chart.y(np.minimum(means, edge)).tolist(), 16, chart.y.start - 4, 26)
+    gap = min(26, (chart.y.start + 16) / len(means))
+    heights = spread(chart.y(np.minimum(means, edge)).tolist(), 14, chart.y.start + 6, gap)
     marks: list[Markup] = []
     for j, (name, score) in enumerate(zip(result.scores, written(result, means), strict=True)):
         x, y = chart.x.end + 21, heights[j]

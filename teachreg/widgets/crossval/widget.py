@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ...data.checks import at_most
 from ...data.options import made_from
 from ...language.messages import message, say
+from ...language.width import shortened
 from ...models.crossval import Validation, ValidationOptions, validate
 from ...models.folds import MAX_FOLDS
 from ...player.widget import View, Widget
@@ -69,6 +70,6 @@ class CrossValidation(Widget[ValidationView, Validation]):
             last=k + 1,
             narration=by("step", narrate(result)),
             places=[*(place(1, each) for each in pictures), place(1, *scores, shown=by("step", [2, 0]))],
-            tools=[menu(say("Model"), chooser, names)] if chooser else [],
+            tools=[menu(say("Model"), chooser, [shortened(name, 120) for name in names])] if chooser else [],
             pace=STEADY if k <= MANY else max(FASTEST, min(QUICK, WHOLE_RUN // k)),
         )
