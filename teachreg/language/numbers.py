@@ -36,14 +36,16 @@ def decimals_for(spread: float, digits: int) -> int:
 def to_scale(spread: float, digits: int = 3) -> Format:
     """A format for values that differ by about `spread`, however large or small they are themselves."""
     decimals = decimals_for(spread, digits)
-    if -4 <= decimals <= 6:
 
-        def write(value: float) -> str:
-            text = fixed(value, max(decimals, 0)) if abs(value) < 1e13 else num(value, digits)
-            return text if max(abs(value), spread) >= 1e4 else text.replace(",", "")  # 1976 may be a year
+    def write(value: float) -> str:
+        size = abs(value)
+        # A whole number that is written out is not rounded further, since its zeros would be false.
+        if decimals > 6 or (decimals < -4 and size >= 1e7):
+            return num(round(value, decimals), max(2, decimals + 1 - decimals_for(size, 1)))
+        text = fixed(value, max(decimals, 0)) if size < 1e13 else num(value, digits)
+        return text if max(size, spread) >= 1e4 else text.replace(",", "")  # 1976 may be a year
 
-        return write
-    return lambda value: num(round(value, decimals), max(2, decimals + 1 - decimals_for(abs(value), 1)))
+    return write
 
 
 def dates(spread: float) -> Format:

@@ -22,16 +22,12 @@ from .panels import WIDTH
 ROW = "row"  # the axis that picks the observation
 HEIGHT = 256  # under a caption of two lines
 FLOOR, CEILING = HEIGHT - 38, 52  # of the piles of dots
-HUGE = 1e7  # from this spread on, `to_scale` would write 7,160,724 as 7,000,000
 THIN_STAIR = 6  # below this, a dot helps to find the newest
 TWO_LINES = 490  # the width of text that a caption holds
 
 
 def target_format(result: Trees) -> Format:
-    spread = float(result.train.y.std())
-    if spread < HUGE:
-        return to_scale(spread)
-    return lambda value: _precisely(value, spread)
+    return to_scale(float(result.train.y.std()))
 
 
 def _precisely(value: float, spread: float) -> str:
