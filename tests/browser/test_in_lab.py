@@ -114,12 +114,12 @@ def test_descent_alpha_standardising_and_start(lab, cars):
 def test_stepwise_table_grows_and_follows_a_click(lab, cars):
     widget = lab.run('w = tr.Stepwise("mpg ~ .", cars); w')
     table = widget.locator("table").first
-    expect(table).not_to_contain_text("Round 1")
+    expect(table).not_to_contain_text("✓")
     press(widget, "Next step")
     for score in tr.stepwise("mpg ~ .", cars).history.query("round == 1").adj_r2:
         expect(table).to_contain_text(fixed(score))
     widget.get_by_title("Round 1: drop weight instead").click()
-    said(widget).to_contain_text("by your choice, dropping weight lowers")
+    said(widget).to_contain_text(re.compile("dropping weight lowers .* That was your choice"))
     assert lab.value("'weight' in w.result.selected") is False
     press(widget, "Back to the best path")
     said(widget).to_contain_text("dropping acceleration raises")
