@@ -104,8 +104,8 @@ def inverse(shown: Shown) -> Panel:
         [Entry(text, INVERSE, [f"inverse{i}"]) for text in row]
         for i, row in zip(columns, _inverse_as_text(shown), strict=True)
     ]
-    for matrix in (given, inverted):
-        matrix[0][0] = replace(matrix[0][0], followed=[INVERSE])
+    for matrix in (given, inverted):  # the steps before and after speak of the last row
+        matrix[-1][-1] = replace(matrix[-1][-1], followed=[INVERSE])
     return panel(
         say("2. Invert"),
         side_by_side(

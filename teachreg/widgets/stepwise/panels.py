@@ -14,9 +14,10 @@ from ...models.stepwise import Selection
 from ...scene.chart import Chart, Span, span
 from ...scene.lettering import label, spread
 from ...scene.markup import Markup, by, during, el, trail
-from ...scene.panels import WIDE, Panel, heads, panel, table
+from ...scene.panels import WIDE, Panel, heads, panel, picture, table
 
 HEIGHT = 290  # of the chart, or of the two that share its place
+AXIS_NAME = 16  # the upper of two charts leaves it to the lower
 
 
 class Curve(NamedTuple):
@@ -35,14 +36,14 @@ def by_round(result: Selection, quiz: bool) -> Panel:
     rounds, name, yours = result.rounds, say("Scores by round"), result.attempt.selection
     theirs = yours.rounds.your_score if yours and result.criterion == "adj_r2" else None
     if not quiz:
-        return panel(name, *_pictures(rounds, theirs, len(rounds) - 1))
+        return panel(name, _picture(rounds, theirs, len(rounds) - 1))
     # Axes that held every round would tell when the search stops, and how far the scores move.
     terms = len(result.design.term_names)
-    so_far = [_pictures(rounds.iloc[: k + 1], theirs, max(k, terms)) for k in range(len(rounds))]
-    return panel(name, *(by("step", picture) for picture in zip(*so_far, strict=True)))
+    so_far = [_picture(rounds.iloc[: k + 1], theirs, max(k, terms)) for k in range(len(rounds))]
+    return panel(name, by("step", so_far))
 
 
-def _pictures(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -> list[Markup]:
+def _picture(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -> Markup:
     x_span = (-0.3, max(last_round, 1) + 0.3)
     shares = [
         Curve("R²", rounds.r2, "baseline", dashed=True),
@@ -50,20 +51,21 @@ def _pictures(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -
     ]
     if theirs is not None:
         shares.append(Curve(say("your score"), theirs.iloc[: len(rounds)], "yours", dashed=True))
+    explained = say("share explained")
     if "test_rmse" not in rounds:
-        return [_chart(shares, x_span, say("share explained"), HEIGHT, fixed)]
-    return [
-        _chart(shares, x_span, say("share explained"), HEIGHT // 2, fixed),
-        _chart(
-            [Curve(say("test RMSE"), rounds.test_rmse, "error")], x_span, say("test error"), HEIGHT // 2, num
-        ),
-    ]
+        return picture(WIDE, HEIGHT, _chart(shares, x_span, (say("round"), explained), HEIGHT, fixed))
+    each, errors = (HEIGHT + AXIS_NAME) // 2, [Curve(say("test RMSE"), rounds.test_rmse, "error")]
+    upper = _chart(shares, x_span, ("", explained), each, fixed)
+    lower = _chart(errors, x_span, (say("round"), say("test error")), each, num)
+    return picture(WIDE, HEIGHT, upper, el("g", lower, transform=f"translate(0 {HEIGHT - each})"))
 
 
-def _chart(curves: Sequence[Curve], x_span: Span, y_label: str, height: int, write: Format) -> Markup:
+def _chart(
+    curves: Sequence[Curve], x_span: Span, labels: tuple[str, str], height: int, write: Format
+) -> Markup:
     values = np.concatenate([curve.values for curve in curves])
     y_span = span(values, pad=0.12) if values.any() else (-0.12, 1)
-    chart = Chart(x_span, y_span, say("round"), y_label, WIDE, height, right=76, counts=True)
+    chart = Chart(x_span, y_span, *labels, WIDE, height, right=76, counts=True)
     tag_heights = [  # a row a round, and a column a curve
         spread([chart.y(curve.at(number)) for curve in curves], 16, chart.y.start - 8, 25)
         for number in range(max(len(curve.values) for curve in curves))
@@ -75,7 +77,7 @@ def _chart(curves: Sequence[Curve], x_span: Span, y_label: str, height: int, wri
     ]
     for curve, heights in zip(curves, zip(*tag_heights, strict=True), strict=True):
         marks += [*_line(chart, curve), _tag(chart, curve, heights, write)]
-    return chart.picture(*marks)
+    return el("g", chart.frame(), *marks)
 
 
 def _line(chart: Chart, curve: Curve) -> list[Markup]:

@@ -91,7 +91,7 @@ def _column(read: Readings, number: int, choosing: bool) -> dict[int | None, Mar
     made = read.result.search[number - 1]
     idle = el("td.current.rejected", el("div", el("span", "·")))
     no_move = _over_time(number, idle, idle, el("td.rejected", "·"))
-    cells = dict[int | None, Markup].fromkeys(range(len(read.result.design.term_names)), no_move)
+    cells: dict[int | None, Markup] = dict.fromkeys(range(len(read.result.design.term_names)), no_move)
     unknown = el("td.current.rejected", el("div", el("span", "?")))
     start = el("td.current.strong", el("div", el("span", read.score(made.current, read.usual_decimals))))
     decimals, path = read.decimals(made), read.result.moved[: number - 1]
