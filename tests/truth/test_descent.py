@@ -432,7 +432,7 @@ def test_the_curves_on_the_data_are_the_predictions_of_each_step(terms, scaled, 
     widget = tr.GradientDescent(f"y ~ {terms}", grouped(), steps=6)
     best = tr.linear_regression(f"y ~ {terms}", grouped())
     for step in (1, -1):
-        screen = Screen(widget, step, scaled=scaled, alpha=stop)
+        screen = Screen(widget, step, scaled=1 if terms == "1" else scaled, alpha=stop)
         settings = screen.scene.settings(screen.state)
         run = tr.gradient_descent(f"y ~ {terms}", grouped(), steps=screen.state["step"], **settings)
         chart = picture(screen, 0)

@@ -63,14 +63,14 @@ class CostCurve(Picture):
 
     def marks(self, run: Run) -> Markup:
         chart, traces = self.chart, run.traces
-        heights = chart.y(traces[0].cost).round(1)
+        heights = chart.y(traces[0].cost)
         off = heights < chart.y.end
         words = text_while(off, say("↑ J is off the chart"))
         dot = el(
             "circle.mark.glide.model",
             r=5,
             cx=stride(chart.x(1) - chart.x(0)),
-            cy=by("step", np.maximum(heights, chart.y.end).tolist()),
+            cy=by("step", np.maximum(heights, chart.y.end).round().astype(int).tolist()),
             opacity=text_while(off, "0", otherwise="1"),
         )
         return el(

@@ -74,7 +74,7 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
         stops = stops_for(result, options)
         asked = questions(result) if options.quiz else []
         sliding = "alpha" in offer and stops.count > 1 and not options.quiz
-        switching = "standardize" in offer and not options.quiz
+        switching = "standardize" in offer and bool(result.design.features) and not options.quiz
         runs = _runs(result, options, stops, sliding and offer.whole, switching and offer.whole)
 
         def each_run(show: Callable[[Run], Markup]) -> Markup:
