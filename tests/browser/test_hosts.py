@@ -142,7 +142,7 @@ def on_screen(within):
     """The sentence, the question and the sliders of each widget."""
     expect(within.locator(".tr-root")).to_have_count(3)
     return within.locator(".tr-root").evaluate_all("""roots => roots.map(root =>
-        [...root.querySelectorAll(".tr-narration, .tr-prompt, input")].map(part => part.value ?? part.textContent)
+        [...root.querySelectorAll(".tr-narration, .tr-prompt, input")].map(at => at.value ?? at.textContent)
     )""")
 
 
