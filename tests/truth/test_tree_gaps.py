@@ -111,7 +111,7 @@ def best_gain(rows, features, minbucket):
 def test_the_sentence_on_airquality():
     said = Screen(case("airquality")[0], 4).sentence
     assert said.startswith("Node 4 splits on Solar.R < 79.5 (yes for 18 rows, no for 50)")
-    assert said.endswith("1 row lacks Solar.R. The surrogate Temp < 63.5 sends 1 row (yes for 0, no for 1).")
+    assert said.endswith("1 row lacks Solar.R. The surrogate Temp < 63.5 sends 1 row (0 yes, 1 no).")
 
 
 def test_each_split_tells_how_its_rows_with_gaps_were_sent():
@@ -129,7 +129,7 @@ def test_each_split_tells_how_its_rows_with_gaps_were_sent():
             expected = {
                 r"([\d,]+) rows? lacks? ": (how != "split").sum(),
                 r"The surrogate .*? sends ([\d,]+)": first.sum(),
-                r"([\d,]+) more rows? go(?:es)? by a later surrogate": how.isin(surrogates[1:]).sum(),
+                r"(?:A later surrogate sends|Later ones send) ([\d,]+)": how.isin(surrogates[1:]).sum(),
                 r"([\d,]+) rows? follows? the majority": (how == "majority").sum(),
                 r"([\d,]+) rows? stays? in this node": (how == "stays").sum(),
             }

@@ -1,5 +1,6 @@
 """Every number and claim in TreeGrowth, against a plain search of every cut; and what its quiz keeps back."""
 
+import json
 import operator
 import re
 from functools import cache
@@ -122,9 +123,13 @@ def reading(screen):
     return slider(screen, "Threshold")["aria-valuetext"]
 
 
-def tree_labels(screen):
+def the_tree(screen):
     (tree,) = (box for box in screen.find("div") if box.attributes.get("aria-label") == "The tree")
-    return [label.children[0] for label in screen.find("text", tree)]
+    return tree
+
+
+def tree_labels(screen):
+    return [label.children[0] for label in screen.find("text", the_tree(screen))]
 
 
 def slider(screen, name):
@@ -173,7 +178,7 @@ def reason_to_stop(number, rows, features, tree, root):
         return "maxdepth", "which is maxdepth", [int(np.log2(number))]
     price = rules.cp * root
     if risk(rows.y) <= price:
-        return "cannot pay", "no split could pay", [price, rules.cp, root, risk(rows.y)]
+        return "low error", "no split could pay", [price, rules.cp, root, risk(rows.y)]
     if tree.stop(number) == Stop.CP:
         return "skipped", "rpart tries none here", [price, rules.cp, root]
     if least is None:
@@ -203,7 +208,7 @@ def test_every_reason_for_stopping():
                 assert f"predicts {y.mode()[0]} " in screen.sentence
                 assert_shows(screen.sentence, number, len(y) - risk(y), len(y), *values)
             seen.add("n <" if label.startswith("n <") else label)
-    assert seen == {"pure", "n <", "maxdepth", "cannot pay", "skipped", *SEARCHED}
+    assert seen == {"pure", "n <", "maxdepth", "low error", "skipped", *SEARCHED}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -214,7 +219,7 @@ def test_each_features_best_cut_and_every_reading(name):
         if widget.result.stop(number) not in (Stop.NONE, Stop.NO_GAIN, Stop.PRUNED):
             assert reading(Screen(widget, step)) == "No cut was tried in this node"
             continue
-        assert_shows(next(text for text in labels if text.startswith("Top line")), impurity(rows.y))
+        assert_shows(next(text for text in labels if text.startswith("no split")), impurity(rows.y))
         for j, feature in enumerate(features):
             least = best_cut(rows, [feature], widget.result.rules.minbucket)[0]
             score = next(b for a, b in pairwise(labels) if a == feature and is_score(b))
@@ -243,12 +248,144 @@ def test_each_box_and_its_tooltip(name):
         box, y = boxes[f"node{number}"], rows.y
         text = " ; ".join(label.children[0] for label in screen.find("text", box))
         tooltip = screen.find("title", box)[0].children[0].partition("; ")[2]
+        errors = [risk(y)] if "·" in text else []  # only where the box has room
         if y.dtype.kind == "f":
-            assert_shows(text, number, y.mean(), len(y), risk(y))
+            assert_shows(text, number, y.mean(), len(y), *errors)
             assert_shows(tooltip, len(y), y.mean(), risk(y))
         else:
-            assert_shows(text, number, len(y), risk(y))
+            assert_shows(text, number, len(y), *errors)
             assert_shows(tooltip, len(y), *y.value_counts().sort_index())
+
+
+def of_class(screen, tag, name, within=None):
+    return [m for m in screen.find(tag, within) if f"tr-{name}" in m.attributes.get("class", "").split()]
+
+
+def corner(mark):
+    return [float(v) for v in re.findall(r"-?[\d.]+", mark.attributes["transform"])]
+
+
+def cards(screen):
+    linked = (g for g in screen.find("g") if "data-link" in g.attributes)
+    return {int(g.attributes["data-link"].removeprefix("node")): corner(g) for g in linked}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_row_is_a_dot_under_the_leaf_that_holds_it_so_far(name):
+    widget, nodes, _ = case(name)
+    for step in range(widget.n_steps):
+        screen = Screen(widget, step)
+        leaves = {k: at for k, at in cards(screen).items() if 2 * k not in cards(screen)}
+        piles = {k: [] for k in leaves}
+        for dot in (dot.attributes for dot in of_class(screen, "circle", "flow")):
+            above = [k for k, (_, y) in leaves.items() if 0 < dot["cy"] - y < 100]
+            piles[min(above, key=lambda k: abs(leaves[k][0] - dot["cx"]))].append(dot)
+        for number, pile in piles.items():
+            y, every = nodes[number].y, nodes[1].y
+            assert len({(dot["cx"], dot["cy"]) for dot in pile}) == len(pile) == len(y)
+            if y.dtype.kind != "f":
+                assert sorted("pqr"[int(dot["class"][-1])] for dot in pile) == sorted(y)
+                continue
+            reach = every.mean() + np.array([-2, 2]) * every.std(ddof=0)
+            strength = np.interp(y, reach.clip(every.min(), every.max()), [0.2, 1])
+            assert sorted(dot["fill-opacity"] for dot in pile) == pytest.approx(sorted(strength), abs=0.006)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_branch_is_as_wide_as_its_rows_and_crosses_no_words(name):
+    widget, nodes, _ = case(name)
+    screen = Screen(widget, -1)
+    places, branches = cards(screen), of_class(screen, "path", "branch")
+    tree = the_tree(screen)
+    lines = [
+        corner(t)[1] + t.attributes["y"] for t in screen.find("text", tree) if "transform" in t.attributes
+    ]
+    for number, branch in zip(sorted(nodes)[1:], branches, strict=True):
+        _, top, *_, x, bottom = map(float, re.findall(r"[\d.]+", branch.attributes["d"]))
+        assert x == places[number][0]
+        width = max(1, 13 * len(nodes[number]) / len(nodes[1]))
+        assert branch.attributes["stroke-width"] == pytest.approx(width, abs=0.006)
+        assert all(line + 2 <= top or bottom <= line - 9 for line in lines)
+
+
+@pytest.mark.parametrize("target", ["mpg", "origin"])
+def test_a_curves_lowest_point_reads_right_on_both_axes(target):
+    cars = tr.datasets.cars()
+    rows = cars[["weight", "acceleration"]].assign(y=cars[target].astype(float if target == "mpg" else str))
+    screen = Screen(tr.TreeGrowth("y ~ .", rows), 1)
+    (curves,) = (svg for svg in screen.find("svg") if screen.find("polyline", svg))
+
+    def read(labels, along, pixel):
+        at = [(text.attributes[along], float(numbers(text.children[0])[0])) for text in labels]
+        slope, intercept = np.polyfit(*zip(*at, strict=True), 1)
+        return slope * pixel + intercept, 2 * abs(slope)
+
+    levels = [t for t in of_class(screen, "text", "muted", curves) if t.attributes["text-anchor"] == "end"]
+    plots = [g for g in screen.find("g", curves) if "data-set" in g.attributes]
+    for name, plot in zip(["weight", "acceleration"], plots, strict=True):
+        least, yes = best_cut(rows, [name], 7)
+        x, y = corner(of_class(screen, "circle", "mark", plot)[0])
+        threshold, error = read(of_class(screen, "text", "muted", plot), "x", x)
+        assert threshold == pytest.approx((rows[name][yes].max() + rows[name][~yes].min()) / 2, abs=error)
+        height, error = read(levels, "y", y + 3.5)  # a label's baseline is below its level
+        assert height == pytest.approx(least, abs=error)
+        assert bool(of_class(screen, "polyline", "chosen", plot)) == (name == "weight")
+
+
+def test_the_best_three_features_have_axes_and_any_other_can_take_a_place():
+    rows = tr.datasets.cars()[["year", "weight", "acceleration", "cylinders", "displacement", "mpg"]]
+    rows = rows.rename(columns={"mpg": "y"})
+    widget, names = tr.TreeGrowth("y ~ .", rows), list(rows)[:-1]
+    ranked = sorted(names, key=lambda name: best_cut(rows, [name], 7)[0])
+
+    def plotted(screen, picture):
+        svg = [svg for svg in screen.find("svg") if screen.find("polyline", svg)][picture]
+        return {text.children[0] for text in screen.find("text", svg)} & set(names)
+
+    assert Screen(widget, 1).in_front == ["The tree", "Search in node 1"]
+    assert plotted(Screen(widget, 1), 0) == set(ranked[:3])
+    assert plotted(Screen(widget, 1, feature=names.index(ranked[4])), 0) == {*ranked[:2], ranked[4]}
+    assert plotted(Screen(widget, 1), 1) == set(names)
+
+
+def click_in_the_regions(widget, x, y):
+    """Returns where the observation's mark then stands, in the axes' units."""
+    planes = [json.loads(r.attributes.get("data-drag", "{}")) for r in Screen(widget, -1).find("rect")]
+    (plane,) = (plane for plane in planes if plane.get("ask") == "point")
+    widget.answer_point(plane | {"x": x, "y": y})
+    screen = Screen(widget, -1)
+    (mark,) = (m for m in of_class(screen, "circle", "yours") if "tr-mark" in m.attributes["class"])
+    scales = zip(corner(mark), (plane["x"], plane["y"]), strict=True)
+    return [low + (at - start) * (high - low) / (end - start) for at, (start, end, low, high) in scales]
+
+
+def test_a_click_in_the_regions_traces_that_point():
+    cars = tr.datasets.cars()
+    widget = tr.TreeGrowth("mpg ~ weight + year", cars)
+    assert click_in_the_regions(widget, 4901.234, 1981.2345) == pytest.approx([4900, 1981.23], rel=3e-4)
+    assert widget.observation == {"weight": 4900, "year": 1981.23}  # no car is there
+    assert_shows(
+        caption(Screen(widget, -1)), cars.query("weight > 2764.5 and year > 1979").mpg.mean(), 5, ..., ...
+    )
+
+    widget = tr.TreeGrowth("mpg ~ weight", cars)
+    heaviest = cars.query("weight > 3657.5").mpg.mean()
+    assert click_in_the_regions(widget, 4000, 40) == pytest.approx([4000, heaviest], rel=2e-3)
+
+    widget = tr.TreeGrowth("mpg ~ log(weight) + origin", cars)  # the nearest row stands in
+    assert click_in_the_regions(widget, 7.7, 1.1) == pytest.approx([7.7, 1], abs=0.05)
+    assert widget.observation["weight"] in set(cars.weight)
+
+
+@pytest.mark.parametrize("name", ["days", "zoned", "ordered", "tiny", "huge", "offset"])
+def test_a_click_gives_a_value_of_the_columns_own_kind(name):
+    data = (
+        pd.DataFrame({"x": FEATURES[name], "y": np.arange(60.0)}).sort_values("x").assign(y=np.arange(60.0))
+    )
+    widget = tr.TreeGrowth("y ~ x", data, maxdepth=1)
+    for row, node in ((5, 2), (55, 3)):
+        click_in_the_regions(widget, float(widget.result.design.features[0].x[row]), 0)
+        assert f"in leaf {node}:" in caption(Screen(widget, -1))
 
 
 def test_a_small_gain_shows_the_digits_that_fall():
@@ -375,6 +512,7 @@ def test_nothing_that_can_be_read_before_an_answer_depends_on_it(features):
         assert not any("disabled" in option.attributes for option in a.find("option"))
         assert slider(a, "Threshold") == slider(b, "Threshold")
         assert len(a.find("path")) == len(b.find("path"))
+        assert the_tree(a) == the_tree(b)
     for widget in (one, other):
         assert widget._repr_mimebundle_()[1]["image/png"]["alt"] == repr(one)
 
@@ -393,6 +531,18 @@ def test_a_later_question_is_kept_as_well():
         assert caption(screens[-1]) == "Your observation has reached node 2 so far: a < 0.5."
         assert "is predicted as" in caption(Screen(widget, -1, **answered(widget, 2)))
     assert screens[0].everything == screens[1].everything
+
+
+def test_the_shape_of_the_tree_to_come_moves_nothing():
+    """The same rows and the same first splits, in trees of three sizes."""
+    cars = tr.datasets.cars()
+    widgets = [tr.TreeGrowth("mpg ~ weight + year", cars, cp=cp, quiz=True) for cp in (0.04, 0.01, 0.001)]
+    assert len({widget.result.n_leaves for widget in widgets}) == 3
+    for answers, step in ((0, 0), (1, 1), (1, 2), (2, 3), (2, 4)):
+        first, *others = (Screen(widget, step, **answered(widget, answers)) for widget in widgets)
+        for other in others:
+            assert the_tree(other) == the_tree(first)
+            assert [place.share for place in other.scene.places] == [p.share for p in first.scene.places]
 
 
 def test_the_places_of_later_nodes_wait_for_the_last_answer():
@@ -434,7 +584,8 @@ def test_among_many_features_those_on_offer_are_not_the_best():
     on_offer = [name for name in on_offer if name in data]
     assert widget.result.nodes.variable[1] in on_offer
     assert 12 < sum(int(name[1:]) % 2 for name in on_offer) < 24
-    assert [text for text in screen.labels if text in data][: len(on_offer)] == on_offer
+    assert [text for text in screen.labels if text in data][:3] == on_offer[:3]
+    assert [text for text in screen.labels if text in data][-len(on_offer) :] == on_offer
 
 
 @pytest.mark.parametrize("name", ["plain", "tiny", "three classes", "categories"])

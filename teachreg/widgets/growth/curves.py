@@ -13,7 +13,7 @@ from ...scene.lettering import SMALL, label
 from ...scene.markup import Markup, by, during, el
 from .steps import Visit
 
-TOP, FOOT = 19, 29  # pixels above the plots, and below them
+TOP, FOOT = 20, 29  # pixels above the plots, and below them
 SIDE_BY_SIDE = 3  # the most curves that get axes
 BETWEEN = 8  # pixels from one plot to the next
 GRID_HEIGHT, MOST_CURVES = 245, 64  # of the picture that has every feature
@@ -92,7 +92,7 @@ class Curves:
             _heights(node, TOP, self.bottom - 18),
         )  # the lowest score is written under it
         shown = sorted(ranked[:SIDE_BY_SIDE])
-        levels = [] if visit.asking else ticks(max(y.invert(self.bottom), 0), y.high, 3)
+        levels = [] if visit.asking else ticks(max(y.invert(self.bottom), 0), y.high, self.height // 30)
         left = max([self.charts[0].x.start, *(width_of(text, SMALL) + 6 for _, text in levels)])
         right = self.charts[0].x.end if len(self.charts) == 1 else self.width - 2
         pitch = (right - left + BETWEEN) / len(shown)
@@ -100,23 +100,19 @@ class Curves:
         for k, j in enumerate(shown):
             edges = left + k * pitch, left + (k + 1) * pitch - BETWEEN
             plot = self._plot(visit, j, edges, y, levels)
-            if j == ranked[: len(shown)][-1]:  # the last of them gives way to any other that the user picks
-                for other in set(self._on_offer(visit)) - set(shown):
-                    plot = during(
-                        other, other + 1, self._plot(visit, other, edges, y, levels), plot, "feature"
-                    )
+            offered = sorted(self._on_offer(visit))
+            if j == ranked[len(shown) - 1] and set(offered) - set(shown):
+                # The last of the best gives its place to any other feature that the user picks.
+                picked = (plot if f in shown else self._plot(visit, f, edges, y, levels) for f in offered)
+                plot = by("feature", picked, [0, *offered[1:]])
             plots.append(plot)
         unsplit = say("no split: {deviance}", deviance=num(node.deviance))
         room = self.width - width_of(unsplit, SMALL) - 10
         return el(
             "g",
-            label(measure(node, self.classes), 0, 11, anchor="start", room=room),
-            label(unsplit, self.width - 2, 11, "small.baseline", "end"),
-            *(label(text, left - 5, y(value) + 3.5, "small.muted", "end") for value, text in levels[:-1]),
-            *(
-                label(text, left - 5, max(y(value) + 3.5, TOP + 6), "small.muted", "end")
-                for value, text in levels[-1:]
-            ),
+            label(measure(node, self.classes), 0, 10, anchor="start", room=room),
+            label(unsplit, self.width - 2, 10, "small.baseline", "end"),
+            *(label(text, left - 5, y(value) + 3.5, "small.muted", "end") for value, text in levels),
             *plots,
         )
 

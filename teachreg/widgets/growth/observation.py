@@ -1,4 +1,4 @@
-"""The user's own row in TreeGrowth: the form and the click that give it, its mark, and the words for its path."""
+"""The user's own row in TreeGrowth: how it is typed or clicked, its mark, and the words for its path."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 import pandas as pd
 
 from ...language.messages import say
+from ...language.width import shortened
 from ...models.tree import DecisionTree
 from ...scene.markup import Markup, by, el, live
 from ...scene.panels import WIDE, Panel, Place, panel, picture, place
@@ -58,18 +59,16 @@ class Growth:
         return [place(share, tree), place(SEARCH, self._search), place(REGIONS, regions, typing)]
 
     def _tree(self, observation: Observation) -> Panel:
-        dots = len(self.tree.rows)
+        blanks = {"dots": len(self.tree.rows), "target": shortened(self.diagram.design.target.name, 90)}
         if observation.path:
             caption: Markup = el("span.yours", journey(observation, self.diagram, self.steps))
         elif self.classes:
             caption = say(
-                "A box has its node's number, class and rows (n). The dots are {dots} of the rows.", dots=dots
+                "Boxes: node, class and rows (n). Dots: {dots} rows, coloured by {target}.", **blanks
             )
         else:
             caption = say(
-                "A box has its node's number, mean and rows (n). "
-                "The dots are {dots} of the rows; a high value has a strong colour.",
-                dots=dots,
+                "Boxes: node, mean and rows (n). Dots: {dots} rows, stronger for higher {target}.", **blanks
             )
         return panel(say("The tree"), self.tree.picture(observation.path), caption=caption)
 

@@ -1,12 +1,14 @@
-"""TreeGrowth's main picture: the tree so far, with its rows, its leaves' reasons and an observation's path."""
+"""TreeGrowth's main picture: the tree so far, its rows, why its leaves stop, and an observation's path."""
 
 from collections.abc import Mapping, Sequence
 
 from ...scene.markup import Markup, by, during, el
-from ..trees.diagram import Diagram
+from ..trees.diagram import CARD, QUESTION, Diagram
 from .flow import Flow, sample
 from .steps import Steps
 from .stops import Reason
+
+WIDEST_SIGHT = 90  # pixels to each side of a node, which a phone's box can show
 
 
 class TreeView:
@@ -32,15 +34,25 @@ class TreeView:
             if k in diagram.nodes
         ]
         visited = [visit.node.number for visit in steps.visits[:-1]]
-        outlines = [
-            diagram.outline(k, "data.glide", follow=True) if k in diagram.nodes else None for k in visited
-        ]
-        # The view ends on the observation, or else on the root.
-        end = el("g", diagram.outline(path[-1] if path else 1, "data", follow=True), opacity=0)
+        current = [_current(diagram, k) if k in diagram.nodes else None for k in visited]
+        end = el("g", None, _in_sight(diagram, path[-1] if path else 1))
         return diagram.picture(
             steps.once_split,
             behind=diagram.skeleton() if diagram is self.whole else None,
             under=el("g", el("g", *lit), flow.dots()),
-            over=el("g", el("g", *reasons), el("g", *rings), by("step", [*outlines, end])),
+            over=el("g", el("g", *reasons), el("g", *rings), by("step", [*current, end])),
             reaching=flow.bottom,
         )
+
+
+def _current(diagram: Diagram, number: int) -> Markup:
+    return el("g", diagram.outline(number, "data.glide"), _in_sight(diagram, number))
+
+
+def _in_sight(diagram: Diagram, number: int) -> Markup:
+    """An unseen box that a large tree pans to: around a node, and its children if it has any."""
+    last = 2 * number + 1 if 2 * number in diagram.nodes else number
+    x, y = diagram.x[number], diagram.y[number]
+    half = min(diagram.x[last] - x, WIDEST_SIGHT) + diagram.box[0] / 2
+    height = diagram.y[last] - y + CARD + QUESTION
+    return el("rect", x=x - half, y=y, width=2 * half, height=height, fill="none", data_follow="")
