@@ -137,7 +137,7 @@ def test_tree_threshold_and_observation(lab, cars):
     expect(reading).to_contain_text("horsepower <")
 
     press(widget, "Last step")
-    widget.get_by_text("Enter an observation").click()
+    press(widget, "Observation")
     widget.get_by_role("textbox", name="weight").fill("2000")
     widget.get_by_role("textbox", name="horsepower").fill("60")
     press(widget, "Show its path")
@@ -149,6 +149,12 @@ def test_tree_threshold_and_observation(lab, cars):
     box = widget.locator("rect.tr-plane[data-drag]").bounding_box()
     lab.page.mouse.click(box["x"] + 0.95 * box["width"], box["y"] + 0.9 * box["height"])
     expect(widget).to_contain_text("predicted as 14.62, in leaf 4")
+
+    press(widget, "Regions")
+    box = widget.locator("rect.tr-plane[data-drag]").last.bounding_box()
+    lab.page.mouse.click(box["x"] + 0.95 * box["width"], box["y"] + 0.95 * box["height"])
+    lab.until("w.observation['horsepower'] > 200 and w.observation['weight'] < 2000", True)  # no car is there
+    expect(widget).to_contain_text(re.compile(r"in leaf \d+: weight < 2764.5"))
 
 
 def test_a_dragged_line_is_scored_as_python_scores_it(lab, cars):

@@ -15,7 +15,7 @@ from .steps import Visit
 
 TOP, FOOT = 20, 29  # pixels above the plots, and below them
 SIDE_BY_SIDE = 3  # the most curves that get axes
-BETWEEN = 8  # pixels from one plot to the next
+LEAST_MARGIN, BETWEEN = 20.0, 8  # pixels before the first plot, and from one to the next
 GRID_HEIGHT, MOST_CURVES = 245, 64  # of the picture that has every feature
 SCORE_FITS = 110  # the width of a cell there that has room for a number beside its name
 
@@ -93,8 +93,10 @@ class Curves:
         )  # the lowest score is written under it
         shown = sorted(ranked[:SIDE_BY_SIDE])
         levels = [] if visit.asking else ticks(max(y.invert(self.bottom), 0), y.high, self.height // 30)
-        left = max([self.charts[0].x.start, *(width_of(text, SMALL) + 6 for _, text in levels)])
-        right = self.charts[0].x.end if len(self.charts) == 1 else self.width - 2
+        left, right = LEAST_MARGIN, self.width - 2.0
+        if len(self.charts) == 1:
+            left, right = self.charts[0].x.start, self.charts[0].x.end
+        left = max([left, *(width_of(text, SMALL) + 6 for _, text in levels)])
         pitch = (right - left + BETWEEN) / len(shown)
         plots = []
         for k, j in enumerate(shown):
