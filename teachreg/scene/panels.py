@@ -12,6 +12,7 @@ from .markup import Element, Markup, by, el
 # A picture is designed at its smallest, and is magnified to fill its place.
 WIDE, NARROW = 350, 290  # the widest that fits a phone, and one of three in a row
 TALL = 250
+SHORT = 306  # a phone gives a picture above this height a taller place
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def place(share: int, *panels: Panel | None, shown: Markup = 0) -> Place:
 def picture(width: float, height: float, *marks: Markup) -> Element:
     """SVG that is as wide as its panel, if the panel is tall enough for its shape."""
     drawn = el("svg", *marks, viewBox=f"0 0 {width} {height}")
-    return el("div.picture", drawn, style=f"--width:{width};--height:{height}")
+    return el("div.picture.tall" if height > SHORT else "div.picture", drawn, style=f"--width:{width};--height:{height}")
 
 
 def pannable(

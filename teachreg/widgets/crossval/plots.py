@@ -13,10 +13,11 @@ from ...language.messages import say
 from ...models.crossval import Validation
 from ...models.fold_curves import Curves
 from ...scene.chart import Chart, Scale, Span, span, thin
+from ...scene.panels import NARROW, WIDE
 from .narration import written
 from .panels import DRAWN
 
-HEIGHT = 306  # all that a phone has for a picture with no caption
+HEIGHT = {WIDE: 306, NARROW: 348}  # by the width: either shape fills its place
 PILE = 76  # the right margin, where the misses are gathered
 HEADING = 14  # the room for a line of words above the home
 LANES = 62  # how far the chart is pushed down by a home that has a lane for each fold
@@ -97,14 +98,14 @@ def _lanes(result: Validation, rows: np.ndarray) -> np.ndarray:
 
 def _on_the_feature(result: Validation, rows: np.ndarray, curves: Curves, width: int) -> Plot:
     target, predicted = result.design.target, [each[rows] for each in result.predicted.values()]
-    drop = (HEIGHT - 14) // 2  # which leaves room above for a copy of the chart, without its x axis
+    drop = (HEIGHT[width] - 14) // 2  # which leaves room above for a copy of the chart, without its x axis
     chart = Chart(
         span(curves.grid),
         _target_span(target.x[rows], predicted),
         curves.feature,
         target.name,
         width,
-        HEIGHT - drop,
+        HEIGHT[width] - drop,
         right=PILE,
         x_dated=curves.dated,
         y_dated=target.dated,
@@ -123,7 +124,7 @@ def _against_actual(result: Validation, rows: np.ndarray, width: int) -> Plot:
         say("actual {target}", target=target.name),
         say("predicted"),
         width,
-        HEIGHT - drop,
+        HEIGHT[width] - drop,
         right=PILE,
         x_dated=target.dated,
         y_dated=target.dated,
@@ -142,7 +143,7 @@ def _by_class(result: Validation, rows: np.ndarray, width: int) -> Plot:
         say("actual {target}", target=result.design.target.name),
         say("P(actual class)") if chances else say("predicted"),
         width,
-        HEIGHT - drop,
+        HEIGHT[width] - drop,
         right=PILE,
         x_names=classes,
         y_names=None if chances else classes,
