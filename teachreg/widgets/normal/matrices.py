@@ -9,7 +9,7 @@ from ...scene.lettering import BOLD
 from ...scene.markup import Element, Markup, by, el
 from ...scene.panels import table
 
-NAME_ROOM = 112  # pixels: enough for "near copy of weight"
+NAME_ROOM = 114  # pixels: enough for "near copy of weight"
 PADDING, SIGN, ARROW = 1.3, 1.3, 3.2  # in em: the space in a cell, and the room for "×" and for "→"
 GUTTER = 0.5  # after the names of the rows
 STAGE, LINES = 70, 11.5  # what a laptop's stage holds in ordinary type: em across, and rows of a table
