@@ -82,7 +82,7 @@ def test_a_page_fits_a_phone_and_follows_its_theme(browser, site):
 
 
 def shadows(box):
-    """Whether a box's background, as it is painted, is darker at its left and at its right than in its middle."""
+    """Whether a box's background is painted darker at its left, and at its right, than in its middle."""
     image = Image.open(
         BytesIO(
             box.screenshot(style="* { color: transparent !important; border-color: transparent !important }")
@@ -100,14 +100,15 @@ def test_on_a_phone_what_is_wide_wraps_or_shows_that_it_scrolls(browser, site):
         assert page.locator(".tr-root").bounding_box()["width"] >= 366
         assert page.evaluate("document.documentElement.scrollWidth") == 390
 
-        page.evaluate("""() => document.querySelectorAll("main *:not(.tr-root, .tr-root *)").forEach(box =>
-            box.toggleAttribute("data-scrolls", box.scrollWidth > box.clientWidth + 1 && getComputedStyle(box).overflowX === "auto")
-        )""")
+        page.evaluate("""() => document.querySelectorAll("main *:not(.tr-root, .tr-root *)").forEach(box => {
+            const wide = box.scrollWidth > box.clientWidth + 1;
+            box.toggleAttribute("data-scrolls", wide && getComputedStyle(box).overflowX === "auto");
+        })""")
         scrolling = page.locator("[data-scrolls]")
         kinds = scrolling.evaluate_all("boxes => boxes.map(box => box.className || box.localName)")
-        assert kinds == ["formula", "formula inline", "table", "dataframe", "pre"]  # the code has wrapped
+        assert kinds == ["formula", "formula inline", "table", "pre", "dataframe", "pre", "pre"]
         for box in scrolling.all():
-            assert shadows(box) == (False, True)
+            assert shadows(box) == (False, True), box.evaluate("box => [box.localName, box.scrollWidth]")
             box.evaluate("box => { box.scrollLeft = box.scrollWidth }")
             assert shadows(box) == (True, False)
 

@@ -64,6 +64,7 @@ function isWatched(cell) {
 function reveal(cell) {
   const notebook = cell.parent, root = cell.node.querySelector(".tr-root");
   const fits = root.offsetHeight <= (notebook.outerNode ?? notebook.node).clientHeight;
+  root.style.scrollMarginBlock = "6px";
   root.scrollIntoView({ block: fits ? "nearest" : "start" });
 }
 
@@ -115,7 +116,7 @@ function keepPicture(model, cell, signal) {
   let pause = 0;
   function ask() {
     clearTimeout(pause);
-    pause = setTimeout(() => signal.aborted || (model.comm_live && model.send({ still: true })), PAUSE);
+    pause = setTimeout(() => !signal.aborted && model.comm_live && model.widget_manager.kernel && model.send({ still: true }), PAUSE);
   }
   /** Written straight into the document, since through the output area it would show the widget anew. @param {any} message */
   function write({ still }) {
