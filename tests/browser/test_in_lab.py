@@ -247,7 +247,7 @@ def test_a_quiz_waits_for_the_guess(lab):
     scrubber(widget, "Threshold").fill("30")
     guess = widget.locator(".tr-caption .tr-error").inner_text()
     press(widget, "This is my guess")
-    expect(widget.locator(".tr-prompt")).to_contain_text("more than the best cut, weight < 2764.5")
+    expect(widget.locator(".tr-prompt")).to_contain_text("less than the best cut, weight < 2764.5")
     lab.until("list(w.guesses.guess)", [guess])
 
 
