@@ -11,6 +11,7 @@ import pytest
 
 import teachreg as tr
 from teachreg.models.tree_paths import regions
+from teachreg.scene.markup import longest
 
 from ..screen import Screen, assert_shows, numbers, rounds_to
 from .test_tree_growth import SIZES, after, allowed_cuts, caption, impurity, passes, reading, risk, slider
@@ -112,6 +113,11 @@ def test_the_sentence_on_airquality():
     said = Screen(case("airquality")[0], 4).sentence
     assert said.startswith("Node 4 splits on Solar.R < 79.5 (yes for 18 rows, no for 50)")
     assert said.endswith("1 row lacks Solar.R. The surrogate Temp < 63.5 sends 1 row (0 yes, 1 no).")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_longest_sentence_fits_three_lines(name):
+    assert len(longest(case(name)[0].scene.narration)) <= 330
 
 
 def test_each_split_tells_how_its_rows_with_gaps_were_sent():

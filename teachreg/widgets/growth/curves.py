@@ -92,7 +92,7 @@ class Curves:
             _heights(node, TOP, self.bottom - 18),
         )  # the lowest score is written under it
         shown = sorted(ranked[:SIDE_BY_SIDE])
-        levels = [] if visit.asking else ticks(max(y.invert(self.bottom), 0), y.high, self.height // 30)
+        levels = [] if visit.asking else ticks(max(y.invert(self.bottom), 0), y.high, self.height // 28)
         left, right = LEAST_MARGIN, self.width - 2.0
         if len(self.charts) == 1:
             left, right = self.charts[0].x.start, self.charts[0].x.end
@@ -182,7 +182,7 @@ class Curves:
         if w <= SCORE_FITS:
             score = "✓" if visit.splits_on(j) else ""
         box = {"x": 1, "y": 1, "width": w - 2, "height": h - 2, "rx": 4}
-        marks = [
+        marks: list[Markup] = [
             el("rect.shade", **box),
             label(tried.feature.name, 4, 13, look, "start", w - 9 - width_of(score, SMALL)),
             label(score, w - 4, 13, look, "end"),

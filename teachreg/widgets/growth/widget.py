@@ -55,7 +55,7 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
         growth = _growth(self.result, self._options, self._offer(self._options))
         node = growth.steps.search.nodes[message["node"]]
         row = growth.rows.nearest(node, message["feature"], message["x"], message["y"], "gaps" in message)
-        self.observation = self._row(row)
+        self.observation: Row | None = self._row(row)
 
     def answer_point(self, message: dict[str, Any]) -> None:
         """A click in the regions picks that very point; or, on an axis such as log(x), the nearest row."""
