@@ -24,7 +24,7 @@ from teachreg.widgets.crossval.widget import CrossValidation as _CrossValidation
 from teachreg.widgets.descent.widget import GradientDescent as _GradientDescent
 from teachreg.widgets.descent.widget import OwnGradient
 from teachreg.widgets.ensemble.widget import Ensemble as _Ensemble
-from teachreg.widgets.ensemble.widget import MethodOption
+from teachreg.widgets.ensemble.widget import MethodOption, pd
 from teachreg.widgets.growth.widget import Row
 from teachreg.widgets.growth.widget import TreeGrowth as _TreeGrowth
 from teachreg.widgets.line.widget import FitLine as _FitLine
@@ -44,7 +44,7 @@ class CrossValidation(_CrossValidation):
         models: Mapping[str, Any] | None = None,
         folds: FoldsOption = 10,
         seed: int = 0,
-        order: Order = "shuffled",
+        order: Order = 'shuffled',
         *,
         metric: MetricOption | None = None,
         groups: str | ArrayLike | None = None,
@@ -55,13 +55,14 @@ class CrossValidation(_CrossValidation):
 class Ensemble(_Ensemble):
     """Add trees one at a time. `method` is "bagging", "random_forest" or "boosting", whose options it takes.
 
-    Boosting has no out-of-bag rows, so unless `test` says otherwise it holds out a quarter of the rows."""
+    Boosting has no out-of-bag rows, so unless `test` says otherwise it holds out a quarter of the rows.
+    `observation`, a dict or a row of a frame, is the one whose prediction is followed; None in it is a gap."""
 
     def __init__(
         self,
         formula: str,
         data: Frame,
-        method: MethodOption = "random_forest",
+        method: MethodOption = 'random_forest',
         trees: int = 100,
         seed: int = 0,
         *,
@@ -72,6 +73,7 @@ class Ensemble(_Ensemble):
         mtry: int | None = None,
         step: int = 0,
         controls: Sequence[str] | None = None,
+        observation: Mapping[str, Any] | pd.Series | None = None,
     ) -> None: ...
 
 class FitLine(_FitLine):
@@ -136,8 +138,8 @@ class Stepwise(_Stepwise):
         self,
         formula: str,
         data: Frame,
-        direction: Literal["backward", "forward", "both"] = "backward",
-        criterion: Literal["adj_r2", "aic", "bic"] = "adj_r2",
+        direction: Literal['backward', 'forward', 'both'] = 'backward',
+        criterion: Literal['adj_r2', 'aic', 'bic'] = 'adj_r2',
         test: Frame | None = None,
         choices: Sequence[str] = (),
         *,
@@ -224,7 +226,7 @@ def cross_validate(
     models: Mapping[str, Any] | None = None,
     folds: FoldsOption = 10,
     seed: int = 0,
-    order: Order = "shuffled",
+    order: Order = 'shuffled',
     *,
     metric: MetricOption | None = None,
     groups: str | ArrayLike | None = None,
@@ -302,8 +304,8 @@ def random_forest(
 def stepwise(
     formula: str,
     data: Frame,
-    direction: Literal["backward", "forward", "both"] = "backward",
-    criterion: Literal["adj_r2", "aic", "bic"] = "adj_r2",
+    direction: Literal['backward', 'forward', 'both'] = 'backward',
+    criterion: Literal['adj_r2', 'aic', 'bic'] = 'adj_r2',
     test: Frame | None = None,
     choices: Sequence[str] = (),
 ) -> Selection:

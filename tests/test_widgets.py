@@ -313,6 +313,14 @@ def test_guesses_can_be_read_and_a_handout_starts_afresh(name):
     assert question.axis not in re.search('data-state="(.*?)"', widget._embed(0))[1]
 
 
+def test_the_picture_of_a_quiz_follows_the_answers(cars):
+    widget = tr.Stepwise("mpg ~ .", cars, quiz=True)
+    assert "Round 1: dropping" not in widget._picture()
+    widget._axes = widget._axes | {widget.scene.quiz[0].axis: 1}
+    widget.step = 1
+    assert "Round 1: dropping acceleration" in widget._picture()
+
+
 def test_each_file_format(cars, tmp_path):
     widget = tr.Stepwise("mpg ~ .", cars)
     assert "Round 1: dropping acceleration" in widget.save(tmp_path / "a.svg", step=1).read_text("utf-8")

@@ -13,7 +13,7 @@ def num(value: float, digits: int = 4) -> str:
     size = abs(value)
     if size == 0:
         return "0"
-    if not 1e-4 <= size < 1e7:
+    if not 1e-4 <= size < 10 ** max(7, min(digits, 15)):
         return _scientific(value, digits)
     text = f"{value:,.0f}" if size >= 10**digits - 0.5 else f"{value:,.{digits}g}"
     return text.replace("-", "−")

@@ -240,7 +240,7 @@ class Widget(Hosted, Generic[Options, Result]):
     def _picture(self) -> str:
         # A reader who cannot step learns more from the end of a run than from its start.
         poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster
-        return still(self.scene, self._axes | {"step": min([self.step or poster, *self.scene.gates])})
+        return still(self.scene, self._axes | {"step": self._nearest(self.step or poster)})
 
     def save(self, path: str | os.PathLike[str], step: int | None = None) -> Path:
         """Write an .html page that steps offline, an .svg or .png of one step, or a .gif of the run."""

@@ -80,7 +80,7 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
     """All that the player needs: the scene with the controls around it, and the rules of its axes."""
     sentence = el("span", scene.narration, aria_live=by("playing", ["polite", "off"]), aria_atomic="true")
     room = QUIZ_SENTENCE * QUIZ_WORDS if scene.quiz else longest(scene.narration)
-    slow = say("The kernel is busy or gone, and this control needs it. Stepping still works.")
+    slow = say("This control needs the kernel, which is busy or gone. After reopening, run the cell again.")
     stage = el(
         "div.stage",
         _transport(scene, speed),

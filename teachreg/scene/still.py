@@ -58,9 +58,8 @@ def still(scene: Scene, axes: Axes, narration_lines: int = 1) -> str:
 def _place(place: Place, tab: int, state: State, width: float) -> Block:
     """The panel in front. Its words and tables take what they need, and its pictures share the rest."""
     panel = place.panels[tab]
-    blocks: list[Block | Element] = [
-        ([label(words_of(apply(panel.name, state)), 0, 13, "strong", "start", width)], 20)
-    ]
+    name: Block = ([label(words_of(apply(panel.name, state)), 0, 13, "strong", "start", width)], 20)
+    blocks: list[Block | Element] = [name]
     if caption := words_of(apply(panel.caption, state)):
         blocks.append(_paragraph(caption, width))
     for part in _parts([apply(part, state) for part in panel.content]):

@@ -320,7 +320,7 @@ def test_stepping_goes_on_with_the_kernel_gone(new_notebook):
     press(widget, "Last step")
     said(widget).to_contain_text("diverged")
     book.page.mouse.click(*centre(widget.locator("rect.tr-plane")))
-    expect(widget.get_by_role("status")).to_contain_text("kernel is busy or gone")
+    expect(widget.get_by_role("status")).to_contain_text("busy or gone")
     press(widget, "First step")
     said(widget).to_contain_text("Descent starts")
     book.page.context.close()

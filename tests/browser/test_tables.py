@@ -26,7 +26,7 @@ def test_no_column_is_half_hidden_and_the_current_number_is_in_sight(page, kind,
         page.set_viewport_size({"width": width, "height": height})
         root = show(page, widget, tmp_path)
         assert root.locator(".tr-columns").count()
-        for step in [*range(widget.n_steps), *reversed(range(1, widget.n_steps))]:
+        for step in [*range(widget.n_steps), *reversed(range(widget.n_steps))]:
             go_to(root, step)
             assert root.evaluate(HIDDEN) == [], (width, step)
 

@@ -70,7 +70,9 @@ async function render({ model, el }) {
       const box = /** @type {HTMLElement} */ (item.closest(".tr-scroll"));
       const a = item.getBoundingClientRect(), b = box.getBoundingClientRect();
       const over = (/** @type {number} */ near, /** @type {number} */ far) => (near < 0 === far > 0 ? 0 : (near + far) / 2);
-      box.scrollBy(over(a.left - b.left - 40, a.right - b.right + 40), over(a.top - b.top - 40, a.bottom - b.bottom + 20));
+      const names = item.closest(".tr-columns tr")?.firstElementChild?.getBoundingClientRect(); // they stay put, and may cover it
+      const across = names && a.left < names.right - 1 ? a.left - names.right : over(a.left - b.left - 40, a.right - b.right + 40);
+      box.scrollBy(across, over(a.top - b.top - 40, a.bottom - b.bottom + 20));
     }
   }
 

@@ -44,9 +44,9 @@ def candidates(read: Readings, choosing: bool, quiz: bool) -> Panel:
     sizes = by("step", _sizes(read, names, quiz))
     table = el("table.rounds", el("thead", head), el("tbody", *rows))
     box = scroller(say("Candidates by round"), table)
-    caption = say(CAPTIONS[result.direction], criterion=say(CRITERIA[result.criterion].heading))
-    if not result.attempt.alongside:
-        caption = sentences(caption, say("A bar to the right is a gain."))
+    plain = say(CAPTIONS[result.direction], criterion=say(CRITERIA[result.criterion].heading))
+    in_round = plain if result.attempt.alongside else sentences(plain, say("A bar to the right is a gain."))
+    caption = by("step", [plain, in_round, plain], [0, 1, len(numbers) + 1])
     return panel(say("The candidates"), el("div.columns.search", box, style=sizes), caption=caption)
 
 
