@@ -44,7 +44,7 @@ class CrossValidation(_CrossValidation):
         models: Mapping[str, Any] | None = None,
         folds: FoldsOption = 10,
         seed: int = 0,
-        order: Order = 'shuffled',
+        order: Order = "shuffled",
         *,
         metric: MetricOption | None = None,
         groups: str | ArrayLike | None = None,
@@ -56,13 +56,13 @@ class Ensemble(_Ensemble):
     """Add trees one at a time. `method` is "bagging", "random_forest" or "boosting", whose options it takes.
 
     Boosting has no out-of-bag rows, so unless `test` says otherwise it holds out a quarter of the rows.
-    `observation`, a dict or a row of a frame, is the one whose prediction is followed; None in it is a gap."""
+    `observation`, a dict or a row of a frame, is followed through the trees; None in it is a gap."""
 
     def __init__(
         self,
         formula: str,
         data: Frame,
-        method: MethodOption = 'random_forest',
+        method: MethodOption = "random_forest",
         trees: int = 100,
         seed: int = 0,
         *,
@@ -138,8 +138,8 @@ class Stepwise(_Stepwise):
         self,
         formula: str,
         data: Frame,
-        direction: Literal['backward', 'forward', 'both'] = 'backward',
-        criterion: Literal['adj_r2', 'aic', 'bic'] = 'adj_r2',
+        direction: Literal["backward", "forward", "both"] = "backward",
+        criterion: Literal["adj_r2", "aic", "bic"] = "adj_r2",
         test: Frame | None = None,
         choices: Sequence[str] = (),
         *,
@@ -226,7 +226,7 @@ def cross_validate(
     models: Mapping[str, Any] | None = None,
     folds: FoldsOption = 10,
     seed: int = 0,
-    order: Order = 'shuffled',
+    order: Order = "shuffled",
     *,
     metric: MetricOption | None = None,
     groups: str | ArrayLike | None = None,
@@ -304,8 +304,8 @@ def random_forest(
 def stepwise(
     formula: str,
     data: Frame,
-    direction: Literal['backward', 'forward', 'both'] = 'backward',
-    criterion: Literal['adj_r2', 'aic', 'bic'] = 'adj_r2',
+    direction: Literal["backward", "forward", "both"] = "backward",
+    criterion: Literal["adj_r2", "aic", "bic"] = "adj_r2",
     test: Frame | None = None,
     choices: Sequence[str] = (),
 ) -> Selection:

@@ -53,7 +53,7 @@ class Ensemble(Widget[EnsembleView, Trees]):
     """Add trees one at a time. `method` is "bagging", "random_forest" or "boosting", whose options it takes.
 
     Boosting has no out-of-bag rows, so unless `test` says otherwise it holds out a quarter of the rows.
-    `observation`, a dict or a row of a frame, is the one whose prediction is followed; None in it is a gap.
+    `observation`, a dict or a row of a frame, is followed through the trees; None in it is a gap.
     """
 
     CONTROLS = ("observation",)
