@@ -47,7 +47,11 @@ def place(share: int, *panels: Panel | None, shown: Markup = 0) -> Place:
 def picture(width: float, height: float, *marks: Markup) -> Element:
     """SVG that is as wide as its panel, if the panel is tall enough for its shape."""
     drawn = el("svg", *marks, viewBox=f"0 0 {width} {height}")
-    return el("div.picture.tall" if height > SHORT else "div.picture", drawn, style=f"--width:{width};--height:{height}")
+    return el(
+        "div.picture.tall" if height > SHORT else "div.picture",
+        drawn,
+        style=f"--width:{width};--height:{height}",
+    )
 
 
 def pannable(

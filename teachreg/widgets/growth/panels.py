@@ -63,13 +63,9 @@ class Growth:
         if observation.path:
             caption: Markup = el("span.yours", journey(observation, self.diagram, self.steps))
         elif self.classes:
-            caption = say(
-                "Boxes: node, class and rows (n). Dots: {dots} rows, coloured by {target}.", **blanks
-            )
+            caption = say("Boxes: node, class, rows. Dots: {dots} rows, coloured by {target}.", **blanks)
         else:
-            caption = say(
-                "Boxes: node, mean and rows (n). Dots: {dots} rows, stronger for higher {target}.", **blanks
-            )
+            caption = say("Boxes: node, mean, rows. Dots: {dots} rows, shaded by {target}.", **blanks)
         return panel(say("The tree"), self.tree.picture(observation.path), caption=caption)
 
     @cached_property

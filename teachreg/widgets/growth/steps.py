@@ -9,7 +9,7 @@ from ...models.tree import DecisionTree
 from ...models.tree_search import Node, Split, search_of
 from ...scene.markup import Markup, by, during
 
-BUDGET = 240  # (node, feature) pairs whose rows can be shown; a big tree offers each node's best features
+BUDGET = 210  # (node, feature) pairs whose rows can be shown; a big tree offers each node's best features
 QUESTIONS = 7
 CHOICES = 36  # the most features that one question offers
 

@@ -67,7 +67,7 @@ def sums(shown: Shown) -> Panel:
     )
     column = [row[last] for row in xs]
     worked = [
-        say("Point at a number to see where it comes from."),
+        el("span.hint", say("Point at a number to see where it comes from.")),
         _written_out(zip(column, column, strict=True), design.n, XtX[-1][-1].text),
         _written_out(zip(column, ys, strict=True), design.n, Xty[-1][0].text),
     ]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...data.design import Design
-from ...language.messages import say, sentences
+from ...language.messages import say
 from ...language.width import width_of
 from ...models.tree_paths import Box, regions
 from ...scene.chart import Chart, Scale, span
@@ -94,12 +94,13 @@ class Regions:
 
     def panel(self, *over: Markup, hint: str | None = None) -> Panel:
         if self.is_staircase:
-            name, caption = say("Prediction"), hint or say("Each step is a leaf.")
+            name, caption = say("Prediction"), say("Each step is a leaf.")
         elif self.design.n_with_gaps:
-            name, caption = say("Regions"), sentences(hint, say("Rows with gaps are not shown."))
+            name, caption = say("Regions"), say("Rows with gaps are not shown.")
         else:
-            name, caption = say("Regions"), hint or say("Each region is a leaf.")
-        return panel(name, self.chart.picture(*self._marks, *over), caption=caption)
+            name, caption = say("Regions"), say("Each region is a leaf.")
+        words = el("span", caption, el("span.hint", " ", hint) if hint else None)
+        return panel(name, self.chart.picture(*self._marks, *over), caption=words)
 
 
 def prediction_panel(
