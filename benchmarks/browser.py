@@ -19,7 +19,7 @@ from .delay import delayed
 from .report import RACE, Table, ms, race
 
 RUNS = 21
-OURS, BQPLOT = {".tr-panel": 2}, {".dot": 308, ".curve": 8}  # what is on the page when a picture is whole
+OURS, BQPLOT = {".tr-panel": 1}, {".dot": 308, ".curve": 8}  # what is on the page when a picture is whole
 WIDGETS = {
     "FitLine": 'tr.FitLine("mpg ~ weight", cars)',
     "GradientDescent": 'tr.GradientDescent("Temp ~ . - Year - Month", climate)',
@@ -156,9 +156,11 @@ def kernel_controls(book: Callable[..., Any]) -> Iterator[list[str]]:
                     return page.mouse.click(x, y)
 
         def move_point() -> None:
-            output.get_by_role("button", name="The point to move").hover()
+            point = output.get_by_role("button", name="The point to move")
+            point.hover()
+            box = point.bounding_box()
             page.mouse.down()
-            page.mouse.move(random.uniform(500, 700), random.uniform(400, 500))
+            page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 - random.uniform(6, 12))
             page.mouse.up()
 
         controls: dict[str, tuple[str, Callable[[], object]]] = {

@@ -161,7 +161,6 @@ class Validation(Result):
         tested = self.dealt.tested_rows
         return {name: np.where(tested, p.argmax(axis=1), np.nan) for name, p in self.held_out.guess.items()}
 
-    @property
     def chance_of_truth(self) -> dict[str, np.ndarray]:
         """For classes, the probability that each model gave to each held-out row's own class."""
         rows, classes = np.arange(self.n), truth(self.design)
@@ -227,7 +226,7 @@ class Validation(Result):
         return notes
 
     def _infinite_losses(self) -> Iterator[str]:
-        for name, of_true_class in self.chance_of_truth.items():
+        for name, of_true_class in self.chance_of_truth().items():
             if ruled_out := int((of_true_class < LEAST_PROBABILITY).sum()):
                 yield say(
                     "For {rows}, {model} gives the true class no chance. That loss is infinite, and counts "

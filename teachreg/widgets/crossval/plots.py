@@ -155,7 +155,7 @@ def _by_class(result: Validation, rows: np.ndarray, width: int) -> Plot:
         wrong = predicted[rows] != actual
         if chances:
             certain = np.full(len(rows), chart.y(1))
-            tested.append(Tested(chart.y(result.chance_of_truth[name][rows]), certain, wrong))
+            tested.append(Tested(chart.y(result.chance_of_truth()[name][rows]), certain, wrong))
         else:
             tested.append(Tested(chart.y(predicted[rows] + up), None, wrong))
     return Plot(result, rows, chart, drop, chart.x(actual + across), _lanes(result, rows), tested)
