@@ -6,7 +6,7 @@ The current round is wide, with each move's change as a number and as a bar. Ear
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from ...language.messages import message, say, sentences
+from ...language.messages import message, say
 from ...language.numbers import fixed
 from ...language.width import shortened, width_of
 from ...models.rounds import Candidate, Round
@@ -45,7 +45,8 @@ def candidates(read: Readings, choosing: bool, quiz: bool) -> Panel:
     table = el("table.rounds", el("thead", head), el("tbody", *rows))
     box = scroller(say("Candidates by round"), table)
     plain = say(CAPTIONS[result.direction], criterion=say(CRITERIA[result.criterion].heading))
-    in_round = plain if result.attempt.alongside else sentences(plain, say("A bar to the right is a gain."))
+    key = el("span.hint", " ", say("A bar to the right is a gain."))  # a still picture has no bars
+    in_round = plain if result.attempt.alongside else el("span", plain, key)
     caption = by("step", [plain, in_round, plain], [0, 1, len(numbers) + 1])
     return panel(say("The candidates"), el("div.columns.search", box, style=sizes), caption=caption)
 

@@ -112,7 +112,7 @@ class Diagram:
     def _needs(self, number: int) -> float:
         """The width that shows a node's words whole. A list of categories may have to be shortened."""
         lines = [width_of(_name(number), SMALL) + BOLD * width_of(self.value(number)) + 6]
-        lines.append(width_of(self._facts(number, False), SMALL) + 6)
+        lines.append(width_of(_name(number) + self._facts(number, False), SMALL) + 10)
         if number > 1 and self._conditions[number].threshold:
             lines.append(width_of(" ".join(comparison(self._conditions[number])), SMALL))
         return math.ceil(max(lines)) + 3
@@ -146,12 +146,13 @@ class Diagram:
     def card(self, number: int) -> Markup:
         w, h = self.box
         name = _name(number)
+        name_y = 12 if self._roomy else 23.5  # in a narrow box it would run into the value, as one number
         return el(
             "g.glide",
             el("title", self._tooltip(number)),
             el("rect.card", x=-w / 2, width=w, height=h, rx=5),
             *self._tint(number),
-            label(name, -w / 2 + 3, 12, "small", "start"),
+            label(name, -w / 2 + 3, name_y, "small", "start"),
             label(self.value(number), w / 2 - 3, 12, "strong", "end", w - 5 - width_of(name, SMALL)),
             label(self._facts(number, self._roomy), w / 2 - 3, 23.5, "small", "end", w - 2),
             transform=self.place(number),
