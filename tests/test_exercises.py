@@ -14,6 +14,7 @@ import pytest
 import teachreg as tr
 from teachreg.classroom.exercises import LESSONS, find
 
+from .answers import OTHER_WAYS
 from .reference import rows
 
 STUDENTS = ["guest", *(f"s{k:04}" for k in range(2))]
@@ -66,49 +67,6 @@ def worksheets(lesson):
 def test_each_id_keeps_the_rows_that_the_first_release_gave_it(lesson):
     released = json.loads(Path(rows.__file__).with_suffix(".json").read_text())
     assert rows.digest(worksheets(lesson)) == released[lesson]
-
-
-def from_the_printed_line(cars):
-    text = repr(tr.linear_regression("mpg ~ weight", cars))
-    intercept, slope = (float(line.split()[-1]) for line in text.splitlines()[-2:])
-    return cars.mpg.iloc[0] - intercept - slope * cars.weight.iloc[0]
-
-
-def from_the_printed_tree(cars):
-    text = repr(tr.decision_tree("mpg ~ weight + year", cars))
-    lines, node = {int(k): line for k, line in re.findall(r"(\d+)\) (.*)", text)}, 1
-    while not lines[node].endswith("*"):
-        rule = re.match(r"\w+[<>=]+ ?[\d.]+", lines[2 * node])[0]
-        node = 2 * node if eval(rule, {"weight": 2300, "year": 1980}) else 2 * node + 1
-    return float(lines[node].split()[-2])
-
-
-def from_the_printed_deviances(cars):
-    lines = repr(tr.decision_tree("mpg ~ weight", cars, maxdepth=1)).replace("*", "").splitlines()
-    root, left, right = (float(line.split()[-2]) for line in lines[-3:])
-    return (root - left - right) / root
-
-
-def from_polyfit(cars):
-    train, test = cars[cars.fold != 1], cars[cars.fold == 1]
-    predicted = np.polyval(np.polyfit(train.weight, train.mpg, 1), test.weight)
-    return np.mean((test.mpg - predicted) ** 2) / np.var(test.mpg)
-
-
-# For each number, the way that its text or hints describe, where that is not the printed solution's.
-OTHER_WAYS = {
-    "mean_mpg": lambda cars: sum(cars.mpg) / 4,
-    "first_residual": from_the_printed_line,
-    "new_theta1": lambda cars: 0.1 * sum(cars.x * cars.y) / 4,
-    "corner": lambda cars: cars.x @ cars.x,
-    "best_of_round": lambda cars: max(
-        tr.linear_regression(f"mpg ~ . - {feature}", cars).adj_r2 for feature in cars.columns[1:]
-    ),
-    "tree_prediction": from_the_printed_tree,
-    "worth": from_the_printed_deviances,
-    "fold_score": from_polyfit,
-    "boosted": lambda cars: tr.boosting("mpg ~ weight", cars, 1, rate=0.1, maxdepth=1).predict(cars).iloc[0],
-}
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

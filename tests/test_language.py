@@ -15,10 +15,10 @@ import teachreg as tr
 from teachreg.errors import Mistake
 from teachreg.language.messages import speaking
 
+from .remedies import CASES
 from .samples import WIDGETS
 from .screen import Screen
 from .test_inputs import BASE, FUNCTIONS, each
-from .test_remedies import CASES
 
 PACKAGE = Path(tr.__file__).parent
 SOURCES = {path.relative_to(PACKAGE).as_posix(): path for path in sorted(PACKAGE.rglob("*.py"))}
