@@ -75,3 +75,12 @@ def variances(data: Factor, fit: Fit) -> np.ndarray:
     # The intercept is the prediction where every feature is 0.
     origin = np.zeros((1, len(data.R) - 1))
     return np.append(leverage(data, fit, origin), of_slopes)
+
+
+def variance_inflation(data: Factor, fit: Fit, columns: Sequence[int]) -> float:
+    """The VIF of one term's columns: how many times the other features multiply its slope's variance."""
+    Z = data.R[:, columns]
+    own = [fit.scaled.kept.index(j) for j in columns]
+    # One column has ZᵀZ = 1, which leaves its entry of the inverse: 1 / (1 − R² of it on the other features).
+    # For several columns, such as a category's, determinants stand in for variances.
+    return float(np.linalg.det(Z.T @ Z @ fit.scaled.inverse[np.ix_(own, own)]))

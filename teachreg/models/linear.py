@@ -1,27 +1,32 @@
 """linear_regression: R's lm() and its summary."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal, overload
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from ..algorithms import scores
-from ..algorithms.linear import Fit, least_squares, leverage, variances
+from ..algorithms.linear import Fit, least_squares, leverage, variance_inflation, variances
+from ..data import checks
 from ..data.columns import Frame
 from ..data.design import INTERCEPT, Design, make_design
 from ..data.options import Inputs, takes
 from ..errors import InputError
 from ..language.messages import say, say_counted, series
 from ..language.numbers import num
-from ..numerics.factoring import Factor, factor
+from ..numerics.factoring import Factor, entangled, factor
 from ..numerics.tolerances import EXACT_FIT, FULL_LEVERAGE, LEAST_SSE
 from ..scene.plots.residuals import plot_diagnostics
 from ..scene.plots.style import Grid
 from .diagnostics import diagnose
 from .result import Result, Shown, denoise
+
+Interval = Literal["confidence", "prediction"]
 
 SMALLEST_P = 2e-16  # that R prints
 STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}  # R's mark for a p-value below each level
@@ -82,6 +87,22 @@ def linear_prediction(design: Design, coef: np.ndarray, columns: list[int], data
     return new.series(new.times(coef, columns))
 
 
+def check_level(level: object) -> float:
+    share = checks.number("level", level)
+    if not 0 < share < 1:
+        raise InputError(
+            say("level is a share between 0 and 1, not {level}. For 95%, use level=0.95.", level=level)
+        )
+    return share
+
+
+def t_multiplier(df: int, level: float) -> float:
+    """How many standard errors an interval reaches to each side: about 2 for 95%."""
+    from scipy.special import stdtrit
+
+    return float(-stdtrit(df, (1 - check_level(level)) / 2))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class LinearModel(Result):
     factor: Factor
@@ -129,6 +150,40 @@ class LinearModel(Result):
         return float(denoise(scores.adjusted_r_squared(self.sse, self.sst, n, p), 1))
 
     @property
+    def aic(self) -> float:
+        """R's AIC(); lower is better. `stepwise`, like R's step(), leaves out a part that depends only on n."""
+        return self._criterion(price=2)
+
+    @property
+    def bic(self) -> float:
+        """R's BIC(): the AIC, with a price of log n for each parameter in place of 2."""
+        return self._criterion(price=math.log(self.n))
+
+    def _criterion(self, price: float) -> float:
+        """−2 × the log likelihood, plus a price for each coefficient and for σ."""
+        if not self.sse:
+            return -math.inf
+        return self.n * (math.log(2 * math.pi * self.sse / self.n) + 1) + price * (len(self.fit.columns) + 1)
+
+    @property
+    @one_thread
+    def vif(self) -> pd.Series:
+        """Each term's variance inflation factor, as car::vif gives it: the GVIF, if it has several columns.
+
+        1 means that the other terms tell nothing about it, and infinity that they give it exactly.
+        """
+        data = self.factor
+        of_term: list[list[int]] = [[] for _ in self.design.formula.terms]
+        for j, column in zip(data.features, self.design.columns(), strict=True):
+            of_term[column.term].append(j)
+        exact = entangled(data.R, data.features, self.fit.scaled.kept)
+        factors = [
+            math.inf if exact.intersection(columns) else variance_inflation(data, self.fit, columns)
+            for columns in of_term
+        ]
+        return pd.Series(factors, self.design.term_names, float, "vif")
+
+    @property
     def _n_slopes(self) -> int:
         return len(self.fit.scaled.kept)
 
@@ -151,8 +206,10 @@ class LinearModel(Result):
     @property
     def leverage(self) -> pd.Series:
         """How far each row's own y moves its fitted value: R's hatvalues()."""
-        hat = np.concatenate([leverage(self.factor, self.fit, X) for _, X in self.design.blocks()])
-        return pd.Series(hat, self.design.index[self.design.kept], name="leverage")
+        return pd.Series(self._leverage(self.design), self.design.index[self.design.kept], name="leverage")
+
+    def _leverage(self, rows: Design) -> np.ndarray:
+        return np.concatenate([leverage(self.factor, self.fit, X) for _, X in rows.blocks()])
 
     @property
     def standardised_residuals(self) -> pd.Series:
@@ -167,15 +224,52 @@ class LinearModel(Result):
         hat, z = self.leverage.to_numpy(), self.standardised_residuals
         return (z**2 * hat / (1 - hat) / max(len(self.fit.columns), 1)).rename("cooks")
 
-    def predict(self, data: Frame) -> pd.Series:
-        """A prediction for each row; missing where a feature is."""
-        return linear_prediction(self.design, self.fit.theta, self.fit.columns, data)
+    @property
+    def _variance(self) -> float:
+        """The estimate of σ², the variance of y about the true line."""
+        return max(self.sse, LEAST_SSE * self.sst) / self.df
+
+    @property
+    def std_error(self) -> pd.Series:
+        """How far each coefficient would typically move from one sample to the next."""
+        error = np.sqrt(self._variance * variances(self.factor, self.fit))
+        return pd.Series(error, self.coef.index, name="std_error")
+
+    def confint(self, level: float = 0.95) -> pd.DataFrame:
+        """A confidence interval for each coefficient: `lower` and `upper`."""
+        reach = t_multiplier(self.df, level) * self.std_error.to_numpy()
+        return pd.DataFrame({"lower": self.coef - reach, "upper": self.coef + reach})
+
+    @overload
+    def predict(self, data: Frame, interval: None = None, level: float = 0.95) -> pd.Series: ...
+
+    @overload
+    def predict(self, data: Frame, interval: Interval, level: float = 0.95) -> pd.DataFrame: ...
+
+    def predict(
+        self, data: Frame, interval: Interval | None = None, level: float = 0.95
+    ) -> pd.Series | pd.DataFrame:
+        """A prediction for each row; missing where a feature is.
+
+        With an `interval`, a table of `fit`, `lower` and `upper`. "confidence" is for the mean target of all
+        rows with these features, and "prediction" is for the target of one new row.
+        """
+        checks.one_of("interval", interval, (None, "confidence", "prediction"))
+        check_level(level)
+        if interval is None:
+            return linear_prediction(self.design, self.fit.theta, self.fit.columns, data)
+        new = self.design.new(data)
+        fit = new.times(self.fit.theta, self.fit.columns)
+        # The line's height has variance σ² × leverage, and one row lies about the line with variance σ².
+        scatter = 1 if interval == "prediction" else 0
+        reach = t_multiplier(self.df, level) * np.sqrt(self._variance * (self._leverage(new) + scatter))
+        columns = {"fit": fit, "lower": fit - reach, "upper": fit + reach}
+        return pd.DataFrame({name: new.series(x).to_numpy() for name, x in columns.items()}, new.index)
 
     def summary(self) -> "Summary":
         from scipy.special import fdtrc, stdtr
 
-        variance, p = max(self.sse, LEAST_SSE * self.sst) / self.df, self._n_slopes
-        error = np.sqrt(variance * variances(self.factor, self.fit))
+        variance, p, error = self._variance, self._n_slopes, self.std_error.to_numpy()
         t = self.fit.theta / error
         table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * stdtr(self.df, -abs(t))}
         f = self.r2 * self.sst / p / variance if p else None

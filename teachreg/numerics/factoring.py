@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -91,3 +91,11 @@ def rotate_to_triangle(rows: np.ndarray, columns: Sequence[int]) -> tuple[list[i
         kept = independent(rows, kept)
         T = triangle(rows[:, [*kept, -1]])
     return kept, T
+
+
+def entangled(R: np.ndarray, columns: Sequence[int], kept: list[int]) -> set[int]:
+    """The aliased columns, and those of the `kept` ones that they are a combination of."""
+    aliased = [j for j in columns if j not in kept]
+    weights = np.linalg.lstsq(R[:, kept], R[:, aliased], rcond=None)[0]
+    used = (np.abs(weights) > ALIASED).any(axis=1)
+    return {*aliased, *compress(kept, used)}
