@@ -80,6 +80,18 @@ def test_a_number_in_the_prose_comes_from_a_cell(name):
             assert numbers(prose) <= known | typed_next
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_each_prediction_has_one_folded_answer_after_the_cell_that_reveals_it(name):
+    def role(cell):
+        assert has_tag(cell, "predict") == ("**Predict.**" in cell.source)
+        if has_tag(cell, "answer"):
+            assert re.fullmatch(r"<details><summary>[^\n]+</summary>\n\n.+\n\n</details>", cell.source, re.S)
+            return "A"
+        return "P" if has_tag(cell, "predict") else cell.cell_type[0]
+
+    assert re.fullmatch(r"([mc]|Pm*c[mc]*A)*", "".join(map(role, read("solutions", name).cells)))
+
+
 @pytest.mark.parametrize("name", [name for name in NAMES if any(exercises_in(read("solutions", name)))])
 def test_a_solved_notebook_runs_with_every_check_passing(name, monkeypatch):
     """Run here, not in a kernel, to save the seconds that nbval has already spent on the other cells."""
