@@ -20,6 +20,10 @@ SMALLEST, LARGEST = 1e-60, 1e60  # products of four such numbers still fit in a 
 TOO_MANY_FEATURES = message(
     "There are {count:,} features, which is over the limit of {limit:,}. Name fewer columns or interactions."
 )
+TOO_MANY_CELLS = message(
+    "There are {count:,} numbers (rows × features), which is over the limit of {limit:,}. "
+    "Take a sample of the rows."
+)
 
 Choice = TypeVar("Choice")
 

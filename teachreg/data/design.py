@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, InputTypeError
-from ..language.messages import message, say
+from ..language.messages import say
 from ..numerics.tolerances import CONSTANT_TARGET
-from .checks import MAX_CELLS, at_most, listed
+from .checks import MAX_CELLS, TOO_MANY_CELLS, at_most, listed
 from .coding import code_new_rows, code_training_rows
 from .columns import Frame, as_frame
 from .features import Feature, MatrixColumn, Rows, matrix_columns
@@ -23,10 +23,6 @@ __all__ = ["INTERCEPT", "Design", "Feature", "make_design"]
 INTERCEPT = "(Intercept)"
 BLOCK = 2048  # rows of X made at a time, so that all of it is never in memory
 ALL = slice(None)
-TOO_MANY_CELLS = message(
-    "There are {count:,} numbers (rows × features), which is over the limit of {limit:,}. "
-    "Take a sample of the rows."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +34,8 @@ class Design:
     memory: Memory = field(repr=False)
     gaps: dict[str, int] = field(repr=False)  # how many of the rows that are left out each column lacks
     keeps_gaps: bool = False  # as trees do: a row needs only its target and one feature, and a gap is NaN
+    # The kept rows of the columns that `values` does not hold as they were, such as the x of poly(x, 3).
+    originals: dict[str, pd.Series] = field(default_factory=dict, repr=False)
 
     @cached_property
     def n(self) -> int:
@@ -99,6 +97,16 @@ class Design:
     def features(self) -> list[Feature]:
         return [feature for variable in self.formula.variables for feature in self.values[variable]]
 
+    def column(self, name: str) -> pd.Series:
+        """One of the columns that the features are made from, on the kept rows, numbered from 0."""
+        if name in self.originals:
+            return self.originals[name]
+        feature = self.values[Variable(name, "_0", (name,))][0]
+        if not feature.levels:
+            return pd.Series(feature.x, name=name, copy=True)
+        codes = np.nan_to_num(feature.x, nan=-1).astype(int)
+        return pd.Series(pd.Categorical.from_codes(codes, pd.Index(feature.levels)), name=name)
+
     def columns(self) -> list[MatrixColumn]:
         """The columns of X after the intercept."""
         return self._columns
@@ -148,7 +156,9 @@ class Design:
             for variable, features in self.values.items()
         }
         index = self.index[self.kept][chosen]
-        return replace(self, index=index, kept=np.ones(len(index), bool), values=values, gaps={})
+        originals = {name: column[chosen].reset_index(drop=True) for name, column in self.originals.items()}
+        kept = np.ones(len(index), bool)
+        return replace(self, index=index, kept=kept, values=values, gaps={}, originals=originals)
 
     def new(self, data: Frame, target: bool = False) -> "Design":
         """Other rows, coded exactly as these were."""
@@ -156,7 +166,8 @@ class Design:
         kept, values, gaps = code_new_rows(
             self.formula, frame, self.values, self.memory, self.keeps_gaps, target
         )
-        return replace(self, index=frame.index, kept=kept, values=values, gaps=gaps)
+        originals = _originals(self.formula, frame, kept, self.memory)
+        return replace(self, index=frame.index, kept=kept, values=values, gaps=gaps, originals=originals)
 
     def series(self, values: np.ndarray) -> pd.Series:
         """One value for each kept row, labelled as in the frame, and missing for the other rows."""
@@ -182,4 +193,16 @@ def make_design(formula: str, data: Frame, keep_gaps: bool = False) -> Design:
         raise InputError(
             say("The target {name} is several columns. Predict one at a time.", name=parsed.target.name)
         )
-    return Design(parsed, frame.index, kept, values, memory, gaps, keep_gaps)
+    originals = _originals(parsed, frame, kept, memory)
+    return Design(parsed, frame.index, kept, values, memory, gaps, keep_gaps, originals)
+
+
+def _originals(
+    formula: Formula, frame: pd.DataFrame, kept: np.ndarray, memory: Memory
+) -> dict[str, pd.Series]:
+    as_they_were = {variable.name for variable in formula.variables if variable.is_column} - memory.dated
+    return {
+        name: pd.Series(frame[name].array[kept], name=name)
+        for name in formula.columns
+        if name not in as_they_were
+    }

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from ...errors import InputError
@@ -11,11 +12,11 @@ from ...language.messages import say, sentences
 from ..checks import no_column, suggestion
 from ..columns import quoted
 from .records import Variable
-from .transforms import FUNCTIONS
+from .transforms import FUNCTIONS, IN_PIECES
 
 TOKEN = re.compile(
     r"""(?P<ticked>`[^`]*`) | (?P<text>"[^"]*"|'[^']*') | (?P<number>(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)
-    | (?P<name>\.?[^\W\d][\w.]*) | \*\* | [<>=!]= | \S""",
+    | (?P<name>(splines::)?\.?[^\W\d][\w.]*) | \*\* | [<>=!]= | \S""",
     re.VERBOSE,
 )
 IN_QUOTES = r"`[^`]*`|\"[^\"]*\""
@@ -24,6 +25,7 @@ CONSTANTS = {
     **dict.fromkeys(["TRUE", "T", "True"], "True"),
     **dict.fromkeys(["FALSE", "F", "False"], "False"),
     "pi": "3.141592653589793",
+    "Inf": "1e999",  # which Python reads as infinity
 }
 # The spaces that R prints round a sign in a variable's name.
 SPACED = {",": ", "} | {sign: f" {sign} " for sign in [*"+-*<>=&|", "==", "!=", "<=", ">="]}
@@ -48,9 +50,9 @@ def tokenize(text: str, columns: Sequence[str]) -> list[Token]:
     for match in TOKEN.finditer(text):
         word, after = match[0], _plain(text[match.end() :]).lstrip()
         if match["name"] and after.startswith("("):
-            tokens.append(_function(word))
+            tokens.append(_function(word, tokens))
         elif match["name"] and re.match("=[^=]", after) and any(token.kind == "function" for token in tokens):
-            tokens.append(Token("value", word, word))  # an argument's name, as in raw = TRUE
+            tokens.append(Token("value", word, word.replace(".", "_")))  # an argument's name: raw = TRUE
         elif word in CONSTANTS and word not in columns:
             tokens.append(Token("value", word, CONSTANTS[word]))
         elif match["name"] or match["ticked"]:
@@ -70,15 +72,33 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("〜", "~")
 
 
-def _function(word: str) -> Token:
-    name = word.removeprefix("np.")
+def _function(word: str, before: Sequence[Token]) -> Token:
+    name = word.removeprefix("np.").removeprefix("splines::")
+    if name == "c" and _open_call(before) in IN_PIECES:
+        return Token("function", word, name)
     if name == "c":
-        raise InputError(say('Formulas have no c(). To choose a baseline, write relevel(factor(x), "b").'))
+        raise InputError(
+            say(
+                "Formulas have no c(), except for knots and breaks. "
+                'To choose a baseline, write relevel(factor(x), "b").'
+            )
+        )
     if name not in FUNCTIONS:
         raise InputError(
             sentences(say("Formulas have no function {name!r}.", name=word), suggestion(name, FUNCTIONS))
         )
     return Token("function", word, name.replace(".", "_"))
+
+
+def _open_call(tokens: Sequence[Token]) -> str:
+    """What stands before the innermost bracket that is still open."""
+    calls = [""]
+    for before, token in pairwise(tokens):
+        if token.text == "(":
+            calls.append(before.code)
+        elif token.text == ")" and len(calls) > 1:
+            calls.pop()
+    return calls[-1]
 
 
 def _column(name: str, columns: Sequence[str]) -> Token:
@@ -136,7 +156,8 @@ def as_variable(tokens: Sequence[Token]) -> Variable:
     code = " ".join(
         f"_{columns.index(token.code)}" if token.kind == "column" else token.code for token in tokens
     )
-    name = "".join(SPACED.get(token.text, token.text) for token in tokens).replace("( - ", "(-")
+    name = "".join(SPACED.get(token.text, token.text) for token in tokens)
+    name = re.sub(r"(\(|\[|, | = ) - ", r"\1-", name)  # a minus that follows no value is a sign
     if not columns:
         raise InputError(say("{name} names no column of the data. Put a column's name in it.", name=name))
     return Variable(columns[0] if code == "_0" else name, code, columns)

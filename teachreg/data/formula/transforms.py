@@ -13,25 +13,19 @@ from ...errors import InputError, InputTypeError, Mistake
 from ...language.messages import say, sentences
 from ..checks import listed, whole
 from ..columns import Values, as_categories, level_label, values_of
+from . import pieces
+from .operands import Operand, State, numbers
 
 MAX_DEGREE = 25
 
-Operand: TypeAlias = Values | float | str  # what a part of an expression comes to
-State: TypeAlias = dict[str, Any]  # what one call learnt from the training rows, such as scale()'s mean
 Learnt: TypeAlias = dict[tuple[str, str], State]  # by the variable's name and the call
 Function: TypeAlias = Callable[..., Operand]
 
 
-def _numbers(values: Operand) -> np.ndarray:
-    if isinstance(values, pd.Categorical | str):
-        raise InputTypeError(say("It does arithmetic on text."))
-    return np.asarray(values, float)
-
-
 def _maths(function: Function, arguments: int = 1) -> Function:
     if arguments == 1:
-        return lambda x: function(_numbers(x))
-    return lambda x, y: function(_numbers(x), _numbers(y))
+        return lambda x: function(numbers(x))
+    return lambda x, y: function(numbers(x), numbers(y))
 
 
 def _comparison(sign: Function) -> Function:
@@ -46,7 +40,7 @@ def _comparison(sign: Function) -> Function:
 
 
 def _log(x: Operand, base: float = np.e) -> np.ndarray:
-    return np.log(_numbers(x)) / np.log(base)
+    return np.log(numbers(x)) / np.log(base)
 
 
 def _poly(x: Operand, degree: int = 1, raw: bool = False, *, state: State) -> np.ndarray:
@@ -57,7 +51,7 @@ def _poly(x: Operand, degree: int = 1, raw: bool = False, *, state: State) -> np
     degree = whole(say("The degree"), degree, 1, MAX_DEGREE)
     if not state and not raw and len(np.unique(x)) <= degree:
         raise InputError(say("The degree must be less than the number of different values."))
-    return np.asarray(poly(_numbers(x), degree, raw=raw, _state=state))
+    return np.asarray(poly(numbers(x), degree, raw=raw, _state=state))
 
 
 def _factor(x: Operand) -> pd.Categorical:
@@ -77,7 +71,7 @@ def _relevel(x: Operand, ref: Operand, *, state: State) -> pd.Categorical:
 def _scale(x: Operand, center: bool = True, scale: bool = True, *, state: State) -> np.ndarray:
     if not (isinstance(center, bool) and isinstance(scale, bool)):
         raise InputTypeError(say("center and scale are TRUE or FALSE."))
-    x = _numbers(x)
+    x = numbers(x)
     if center:
         x = x - _mean(x, state=state)
     if "spread" not in state:
@@ -92,14 +86,16 @@ def _kept(statistic: Callable[[np.ndarray], float]) -> Callable[..., float]:
 
     def kept(x: Operand, *, state: State) -> float:
         if "value" not in state:
-            state["value"] = statistic(_numbers(x))
+            state["value"] = statistic(numbers(x))
         return state["value"]
 
     return kept
 
 
 _mean = _kept(np.mean)
+IN_PIECES: dict[str, Function] = {"bs": pieces.bs, "ns": pieces.ns, "cut": pieces.cut}
 REMEMBERING: dict[str, Function] = {
+    **IN_PIECES,
     "poly": _poly,
     "mean": _mean,
     "sd": _kept(lambda x: x.std(ddof=1)),
@@ -123,7 +119,7 @@ OPERATORS: dict[type, Function] = {
     ast.Mult: _maths(np.multiply, 2),
     ast.Div: _maths(np.divide, 2),
     ast.Pow: _maths(np.power, 2),
-    ast.UAdd: _numbers,
+    ast.UAdd: numbers,
     ast.USub: _maths(np.negative),
     ast.Not: _maths(np.logical_not),
     ast.And: _maths(np.logical_and, 2),
@@ -159,11 +155,19 @@ def evaluate(name: str, code: str, columns: list[pd.Series], learnt: Learnt) -> 
             ):
                 return as_categories(columns[int(key[1:])])  # dates stay dates, and do not become days
             case ast.Call(ast.Name(function), arguments, keywords):
-                options = {str(keyword.arg): value(keyword.value) for keyword in keywords}
+                read = value_or_list if function in IN_PIECES else value
+                options = {str(keyword.arg): read(keyword.value) for keyword in keywords}
                 if function in REMEMBERING:
                     options["state"] = learnt.setdefault((name, ast.dump(node)), {})
-                return _call(function.replace("_", "."), [value(x) for x in arguments], options)
+                return _call(function.replace("_", "."), [read(x) for x in arguments], options)
         raise SyntaxError
+
+    def value_or_list(node: ast.expr) -> Any:
+        """Knots and breaks are written c(1, 2) or [1, 2]."""
+        match node:
+            case ast.Call(ast.Name("c"), items, []) | ast.List(items):
+                return tuple(map(value, items))
+        return value(node)
 
     try:
         with np.errstate(all="ignore"):  # the caller reports infinite results, with the values that gave them
@@ -186,7 +190,7 @@ def _call(name: str, arguments: list[Operand], options: dict[str, Any]) -> Opera
     try:
         signature.bind(*arguments, **options)
     except TypeError:
-        usage = ", ".join(parameter for parameter in signature.parameters if parameter != "state")
+        usage = ", ".join(each.replace("_", ".") for each in signature.parameters if each != "state")
         raise InputTypeError(
             say("Its arguments must fit {function}({usage}).", function=name, usage=usage)
         ) from None
