@@ -51,6 +51,13 @@ def test_forward_selection_misses_the_two_cfcs(climate):
     rounds_to(found.history.query("round == 6").adj_r2.max(), 0.7171)
 
 
+def test_best_subset_finds_the_model_that_forward_selection_misses(climate):
+    found = tr.stepwise(GASES, climate, direction="exhaustive")
+    assert found.selected == ["MEI", "CO2", "N2O", "CFC-11", "CFC-12", "TSI", "Aerosols"]
+    assert found.rounds.features[5] == "MEI + CFC-11 + CFC-12 + TSI + Aerosols"
+    rounds_to(found.rounds.adj_r2[[5, 7]], [0.7341, 0.7380])
+
+
 def test_training_to_2006_and_testing_on_later_months(climate):
     train, test = climate.query("Year <= 2006"), climate.query("Year > 2006")
     found = tr.stepwise(GASES, train, test=test)

@@ -30,6 +30,11 @@ def bic(sse: float, sst: float, n: int, p: int) -> float:
     return n * math.log(sse / n) + math.log(n) * (p + 1)
 
 
+def cp(sse: float, sst: float, n: int, p: int, variance: float) -> float:
+    """Mallows' Cp: lower is better. `variance` is that of the noise, estimated from the full model."""
+    return sse / variance - n + 2 * (p + 1)
+
+
 def mse(y: np.ndarray, predicted: np.ndarray) -> float:
     """The mean squared error."""
     return float(np.mean((y - predicted) ** 2))

@@ -1,11 +1,12 @@
 """Stepwise selection: make the one best change to the model, until no change helps."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..numerics.factoring import Factor
 from ..numerics.neighbours import UpdatableFit
-from ..numerics.tolerances import TIED_MOVES
+from ..numerics.tolerances import SAME_MODEL_SSE, TIED_MOVES
 from .linear import solve
 
 Model = frozenset[int]  # the terms that are in
@@ -13,11 +14,15 @@ Columns = Sequence[Sequence[int]]  # of each term: a category has several, and t
 
 
 @dataclass(frozen=True)
-class Candidate:
-    term: int | None  # the term to add or drop; None leaves the model as it is
+class Scored:
     sse: float
     p: int
-    score: float
+    score: float  # higher is better
+
+
+@dataclass(frozen=True)
+class Candidate(Scored):
+    term: int | None  # the term to add or drop; None leaves the model as it is
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,13 @@ def search(
     """In each round, score every move and make the best. Stop when no move beats the current model."""
     while True:
         fit = fit_model(data, columns, model)
-        current = Candidate(None, fit.sse, fit.p, score(fit.sse, fit.p))
+        current = Candidate(fit.sse, fit.p, score(fit.sse, fit.p), term=None)
 
         candidates = []
         for term in moves(model):
             sse, p = fit.dropping(columns[term]) if term in model else fit.adding(columns[term])
             if data.n - p - 1 > 0:  # with no degrees of freedom left, any model fits exactly
-                candidates.append(Candidate(term, sse, p, score(sse, p)))
+                candidates.append(Candidate(sse, p, score(sse, p), term))
 
         best = best_move(model, current, candidates)
         term_to_move = next(choices, best.term)
@@ -85,9 +90,19 @@ def best_move(model: Model, current: Candidate, candidates: Sequence[Candidate])
             return candidate
     best = current
     for candidate in candidates:
-        if candidate.score > best.score + TIED_MOVES * max(1, abs(best.score)):
+        if beats(candidate, best):
             best = candidate
     return best
+
+
+def beats(one: Scored, other: Scored) -> bool:
+    return one.score > other.score and not ties(one, other)
+
+
+def ties(one: Scored, other: Scored) -> bool:
+    """Whether only rounding error parts two scores."""
+    same_fit = one.p == other.p and math.isclose(one.sse, other.sse, rel_tol=SAME_MODEL_SSE)
+    return same_fit or math.isclose(one.score, other.score, rel_tol=TIED_MOVES, abs_tol=TIED_MOVES)
 
 
 def is_redundant(model: Model, current: Candidate, candidate: Candidate) -> bool:

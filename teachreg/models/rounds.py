@@ -1,17 +1,10 @@
 """How the candidates of a stepwise round compare."""
 
-import math
-
 from ..algorithms.stepwise import Candidate as Candidate
 from ..algorithms.stepwise import Round as Round
+from ..algorithms.stepwise import Scored as Scored
 from ..algorithms.stepwise import is_redundant
-from ..numerics.tolerances import SAME_MODEL_SSE, TIED_MOVES
-
-
-def ties(one: Candidate, other: Candidate) -> bool:
-    """Whether only rounding error parts two scores."""
-    same_fit = one.p == other.p and math.isclose(one.sse, other.sse, rel_tol=SAME_MODEL_SSE)
-    return same_fit or math.isclose(one.score, other.score, rel_tol=TIED_MOVES, abs_tol=TIED_MOVES)
+from ..algorithms.stepwise import ties as ties
 
 
 def is_drop(made: Round, candidate: Candidate) -> bool:

@@ -4,7 +4,8 @@ from ...language.messages import message, say, say_counted, sentences, series
 from ...language.numbers import fixed, num
 from ...language.width import brief
 from ...models.rounds import Candidate, Round, highest, is_tied, redundant, ties
-from ...models.stepwise import CRITERIA, SSE_FLOOR, Selection
+from ...models.selection import CRITERIA, SSE_FLOOR
+from ...models.stepwise import Steps
 from .readings import Readings
 
 NAMED = 9  # terms in a sentence
@@ -61,7 +62,7 @@ def _closing(read: Readings) -> str:
     )
 
 
-def _kept(selection: Selection) -> str:
+def _kept(selection: Steps) -> str:
     return series(map(brief, selection.selected), NAMED)
 
 
@@ -158,7 +159,7 @@ def _why_it_stops(read: Readings, number: int, made: Round) -> str:
     return read.about(made, nearest, add, drop, round=number, now=now, score=read.score(nearest, decimals))
 
 
-def _comparison(read: Readings, yours: Selection, alongside: Selection) -> list[str]:
+def _comparison(read: Readings, yours: Steps, alongside: Steps) -> list[str]:
     """What the student's score would do at each step."""
     first = fixed(alongside.score(alongside.search[0].current), read.usual_decimals)
     said = [say("Your score gives {score}.", score=first)]

@@ -10,7 +10,7 @@ from ...language.messages import say, sentences
 from ...language.numbers import Format, fixed, num
 from ...language.width import shortened
 from ...models.linear import p_value
-from ...models.stepwise import Selection
+from ...models.stepwise import Steps
 from ...scene.chart import Chart, Span, span
 from ...scene.lettering import label, spread
 from ...scene.markup import Markup, by, during, el, trail
@@ -31,7 +31,7 @@ class Curve(NamedTuple):
         return self.values.iloc[min(number, len(self.values) - 1)]
 
 
-def by_round(result: Selection, quiz: bool) -> Panel:
+def by_round(result: Steps, quiz: bool) -> Panel:
     """R², adjusted R² and the test error after each round."""
     rounds, name, yours = result.rounds, say("Scores by round"), result.attempt.selection
     theirs = yours.rounds.your_score if yours and result.criterion == "adj_r2" else None
@@ -106,7 +106,7 @@ def _tag(chart: Chart, curve: Curve, heights: Sequence[float], write: Format) ->
     return el("g.glide", el(f"g.{curve.colour}", name, reading), transform=by("step", places))
 
 
-def final_model(result: Selection, step: int) -> Panel:
+def final_model(result: Steps, step: int) -> Panel:
     """It is held back until `step`."""
     model, rows = result.model, []
     exact = result.is_exact(result.search[-1].current)

@@ -4,13 +4,14 @@ from ...language.messages import say
 from ...language.numbers import fixed
 from ...language.width import brief
 from ...models.rounds import Candidate, Round, highest, is_drop, ties
-from ...models.stepwise import CRITERIA, Selection
+from ...models.selection import CRITERIA
+from ...models.stepwise import Steps
 
 MOST_DECIMALS = 13  # scores that agree this far are a tie
 
 
 class Readings:
-    def __init__(self, result: Selection) -> None:
+    def __init__(self, result: Steps) -> None:
         self.result = result
         self.criterion = say(CRITERIA[result.criterion].name)
         self.usual_decimals = 4 if result.criterion == "adj_r2" else 2

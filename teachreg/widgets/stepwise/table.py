@@ -10,7 +10,7 @@ from ...language.messages import message, say
 from ...language.numbers import fixed
 from ...language.width import shortened, width_of
 from ...models.rounds import Candidate, Round
-from ...models.stepwise import CRITERIA
+from ...models.selection import CRITERIA
 from ...scene.controls import asks, button
 from ...scene.lettering import BOLD
 from ...scene.markup import Element, Markup, by, el

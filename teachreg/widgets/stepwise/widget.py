@@ -8,7 +8,8 @@ from ...data.design import make_design
 from ...data.options import made_from
 from ...errors import InputTypeError
 from ...language.messages import clauses, message, say
-from ...models.stepwise import Score, Selection, StepwiseOptions, Terms
+from ...models.selection import Score, Selection, Terms
+from ...models.stepwise import StepwiseOptions, select
 from ...player.widget import Option, View
 from ...scene.controls import asks, button
 from ...scene.layout import Offer, Scene
@@ -66,7 +67,7 @@ class Stepwise(QuizWidget[StepwiseView, Selection]):
             raise InputTypeError(
                 say("score is a function of (sse, sst, n, p). Pass its name, with no brackets.")
             )
-        return self._terms.select(options, options.score)
+        return select(self._terms, options, options.score)
 
     @property
     def yours(self) -> Selection | None:
