@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from ..algorithms import scores
 from ..algorithms.linear import Fit, least_squares, leverage, variance_inflation, variances
+from ..algorithms.sampling import confidence_interval
 from ..data import checks
 from ..data.columns import Frame
 from ..data.design import INTERCEPT, Design, make_design
@@ -96,11 +97,11 @@ def check_level(level: object) -> float:
     return share
 
 
-def t_multiplier(df: int, level: float) -> float:
+def t_multiplier(df: np.ndarray | int, level: float) -> np.ndarray:
     """How many standard errors an interval reaches to each side: about 2 for 95%."""
     from scipy.special import stdtrit
 
-    return float(-stdtrit(df, (1 - check_level(level)) / 2))
+    return np.asarray(-stdtrit(df, (1 - check_level(level)) / 2))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,7 +152,7 @@ class LinearModel(Result):
 
     @property
     def aic(self) -> float:
-        """R's AIC(); lower is better. `stepwise`, like R's step(), leaves out a part that depends only on n."""
+        """R's AIC(); lower is better. `stepwise`, like R's step(), leaves out a constant."""
         return self._criterion(price=2)
 
     @property
@@ -176,7 +177,7 @@ class LinearModel(Result):
         of_term: list[list[int]] = [[] for _ in self.design.formula.terms]
         for j, column in zip(data.features, self.design.columns(), strict=True):
             of_term[column.term].append(j)
-        exact = entangled(data.R, data.features, self.fit.scaled.kept)
+        exact = entangled(data, self.fit.scaled.kept)
         factors = [
             math.inf if exact.intersection(columns) else variance_inflation(data, self.fit, columns)
             for columns in of_term
@@ -225,20 +226,21 @@ class LinearModel(Result):
         return (z**2 * hat / (1 - hat) / max(len(self.fit.columns), 1)).rename("cooks")
 
     @property
-    def _variance(self) -> float:
+    def variance(self) -> float:
         """The estimate of σ², the variance of y about the true line."""
         return max(self.sse, LEAST_SSE * self.sst) / self.df
 
     @property
     def std_error(self) -> pd.Series:
         """How far each coefficient would typically move from one sample to the next."""
-        error = np.sqrt(self._variance * variances(self.factor, self.fit))
+        error = np.sqrt(self.variance * variances(self.factor, self.fit))
         return pd.Series(error, self.coef.index, name="std_error")
 
     def confint(self, level: float = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient: `lower` and `upper`."""
-        reach = t_multiplier(self.df, level) * self.std_error.to_numpy()
-        return pd.DataFrame({"lower": self.coef - reach, "upper": self.coef + reach})
+        t = t_multiplier(self.df, level)
+        lower, upper = confidence_interval(self.fit.theta, self.std_error.to_numpy(), t)
+        return pd.DataFrame({"lower": lower, "upper": upper}, self.coef.index)
 
     @overload
     def predict(self, data: Frame, interval: None = None, level: float = 0.95) -> pd.Series: ...
@@ -262,14 +264,15 @@ class LinearModel(Result):
         fit = new.times(self.fit.theta, self.fit.columns)
         # The line's height has variance σ² × leverage, and one row lies about the line with variance σ².
         scatter = 1 if interval == "prediction" else 0
-        reach = t_multiplier(self.df, level) * np.sqrt(self._variance * (self._leverage(new) + scatter))
-        columns = {"fit": fit, "lower": fit - reach, "upper": fit + reach}
+        error = np.sqrt(self.variance * (self._leverage(new) + scatter))
+        lower, upper = confidence_interval(fit, error, t_multiplier(self.df, level))
+        columns = {"fit": fit, "lower": lower, "upper": upper}
         return pd.DataFrame({name: new.series(x).to_numpy() for name, x in columns.items()}, new.index)
 
     def summary(self) -> "Summary":
         from scipy.special import fdtrc, stdtr
 
-        variance, p, error = self._variance, self._n_slopes, self.std_error.to_numpy()
+        variance, p, error = self.variance, self._n_slopes, self.std_error.to_numpy()
         t = self.fit.theta / error
         table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * stdtr(self.df, -abs(t))}
         f = self.r2 * self.sst / p / variance if p else None

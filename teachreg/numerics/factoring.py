@@ -93,9 +93,17 @@ def rotate_to_triangle(rows: np.ndarray, columns: Sequence[int]) -> tuple[list[i
     return kept, T
 
 
-def entangled(R: np.ndarray, columns: Sequence[int], kept: list[int]) -> set[int]:
-    """The aliased columns, and those of the `kept` ones that they are a combination of."""
-    aliased = [j for j in columns if j not in kept]
-    weights = np.linalg.lstsq(R[:, kept], R[:, aliased], rcond=None)[0]
-    used = (np.abs(weights) > ALIASED).any(axis=1)
-    return {*aliased, *compress(kept, used)}
+def entangled(data: Factor, kept: list[int]) -> set[int]:
+    """The columns of X whose effects cannot be told apart: the aliased, and those that make them up."""
+    aliased = [j for j in data.features if j not in kept]
+    if not aliased:
+        return set()
+    weights = np.linalg.lstsq(data.R[:, kept], data.R[:, aliased], rcond=None)[0]
+    used = np.abs(weights) > ALIASED
+    columns = {*aliased, *compress(kept, used.any(axis=1))}
+    # What the other columns leave of an aliased one's mean is made up by the column of ones.
+    means = data.centre / data.length
+    left = means[aliased] - means[kept] @ (weights * used)
+    if (np.abs(left) > ALIASED * (np.abs(means[kept]) @ np.abs(weights * used))).any():
+        columns.add(0)
+    return columns
