@@ -95,12 +95,12 @@ def _kept(statistic: Callable[[np.ndarray], float]) -> Callable[..., float]:
 _mean = _kept(np.mean)
 IN_PIECES: dict[str, Function] = {"bs": pieces.bs, "ns": pieces.ns, "cut": pieces.cut}
 REMEMBERING: dict[str, Function] = {
-    **IN_PIECES,
     "poly": _poly,
     "mean": _mean,
     "sd": _kept(lambda x: x.std(ddof=1)),
     "scale": _scale,
     "relevel": _relevel,
+    **IN_PIECES,
 }
 CATEGORICAL: dict[str, Function] = dict.fromkeys(["factor", "as.factor", "C"], _factor)
 ELEMENTWISE = ["exp", "sqrt", "abs", "log2", "log10", "log1p", "sin", "cos", "tan", "floor"]

@@ -1,0 +1,1 @@
+"""BiasVariance: make a model more flexible, step by step."""
