@@ -79,8 +79,8 @@ def _check_nested(small: LinearModel, big: LinearModel) -> None:
     if len(independent(both.R, both.features)) > len(big.fit.scaled.kept):
         raise InputError(
             say(
-                "{small} is not a special case of {big}, so the F test does not apply. Put all of the smaller "
-                "model's terms in the larger, or compare the two fits' aic.",
+                "{small} is not a special case of {big}, so the F test does not apply. Put all of the "
+                "smaller model's terms in the larger, or compare the two fits' aic.",
                 small=small.formula,
                 big=big.formula,
             )

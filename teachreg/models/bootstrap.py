@@ -33,9 +33,7 @@ def bootstrap(options: BootstrapOptions) -> "Bootstrap":
     checks.at_most(
         samples * len(design.names),
         checks.MAX_CELLS // 10,
-        message(
-            "That is {count:,} coefficients in all, which is over the limit of {limit:,}. Lower samples."
-        ),
+        message("That is {count:,} coefficients, which is over the limit of {limit:,}. Lower samples."),
     )
     model = fit_to_resample(design)
     drawn = progress(resamples(model.n, samples, seed), say("Resampling"), samples)

@@ -1,0 +1,1 @@
+"""Sampling: how an estimate moves from one sample to the next."""
