@@ -15,6 +15,7 @@ from ..data import checks
 from ..errors import InputError
 from ..language.messages import message, say
 from ..numerics.doubling import work
+from .linear import one_thread
 from .result import copied_property, progress
 from .rounds import ties
 from .selection import Attempt, Merit, Selection, Terms
@@ -113,6 +114,16 @@ class BestSubsets(Selection):
     def tried(self) -> int:
         """The number of models that were compared."""
         return sum(size.models for size in self.sizes)
+
+    @one_thread
+    def additions(self, subset: Subset) -> dict[int, Subset]:
+        """The model with each further term that it may take."""
+        moves = self.terms.additions(subset.model, self.terms.merit(self.criterion))
+        return {
+            move.term: Subset(move.sse, move.p, move.score, subset.model | {move.term})
+            for move in moves
+            if move.term is not None
+        }
 
     @staticmethod
     def off_by(subset: Subset, best: Subset) -> float:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..algorithms import scores
 from ..algorithms.linear import least_squares
-from ..algorithms.stepwise import Model, Round, Scored, allowed_moves, columns_of, search
+from ..algorithms.stepwise import Candidate, Model, Round, Scored, allowed_moves, columns_of, search
 from ..data import checks
 from ..data.columns import Frame
 from ..data.design import Design
@@ -85,6 +85,11 @@ class Terms:
                 )
             )
         return full.sse / df
+
+    def additions(self, model: Model, merit: Merit) -> list[Candidate]:
+        """What adding each term to this model would give."""
+        moves = partial(allowed_moves, direction="forward", parts=self.parts)
+        return next(search(self.factor, self.columns, model, moves, merit, iter(()))).candidates
 
     def search(self, direction: str, merit: Merit, choices: Sequence[int] = ()) -> list[Round]:
         """The rounds of a stepwise search."""

@@ -133,11 +133,9 @@ class Steps(Selection):
         return table
 
     def _with(self, merit: Merit) -> Attempt[Self]:
-        def following(choices: Sequence[int]) -> Self:
-            rounds = self.terms.search(self.direction, merit, choices)
-            return replace(self, search=rounds, test=None, own_score=None, is_yours=True)
-
-        return Attempt(alongside=following(self.moved), selection=following([]))
+        mine = replace(self, test=None, own_score=None, is_yours=True)
+        alongside = replace(mine, search=self.terms.search(self.direction, merit, self.moved))
+        return Attempt(replace(mine, search=self.terms.search(self.direction, merit)), alongside)
 
 
 def _action(made: Round, candidate: Candidate) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -24,8 +24,12 @@ from ..numerics.nodes import ABOVE, BELOW, LEAF, Questions, Stop, Tree
 from .folds import FoldsOption, assign_folds
 from .result import Result, copied_property, denoise, progress
 from .thresholds import Threshold, thresholds
+from .tree_importance import importance
 from .tree_inputs import GrowthRules, tree_design, tree_features, tree_target
 from .tree_print import LEAF_NAME, printed
+
+if TYPE_CHECKING:
+    from ..scene.picture import Picture
 
 AnyQuestions = TypeVar("AnyQuestions", bound=Questions)
 
@@ -276,6 +280,17 @@ class DecisionTree(Result):
             )
         new = self.design.new(data)
         return pd.DataFrame(self.tree.mean[self.ends(new)], new.index, list(self.design.target.levels))
+
+    @copied_property
+    def importance(self) -> pd.Series:
+        """What each feature's splits gain, with a share for its surrogates: rpart's `variable.importance`."""
+        return importance(self)
+
+    def plot(self) -> "Picture":
+        """The tree as boxes and branches. It shows in a notebook, and `save` writes an .svg or a .png."""
+        from .tree_plot import plot  # it imports this module
+
+        return plot(self)
 
     @property
     def outcome(self) -> str:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ...data.design import Design
+from ...models.tree_drawing import CARD, QUESTION
 from ...scene.markup import Markup, by, el
-from ..trees.diagram import CARD, QUESTION, Diagram
+from ..trees.diagram import Diagram
 from .steps import Steps
 
 DOTS = 120

@@ -7,9 +7,10 @@ from ...language.numbers import num
 from ...language.width import brief, shortened
 from ...models.thresholds import EVERY_DIGIT
 from ...models.tree_conditions import leading_to
+from ...models.tree_drawing import comparison
 from ...models.tree_search import Node, Split, Tried
 from ...scene.markup import Markup, by
-from ..trees.conditions import comparison, rule
+from ..trees.conditions import rule
 from ..trees.diagram import Diagram
 from .steps import Steps, Visit
 from .stops import reason

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from ...models.tree_drawing import CARD, QUESTION
 from ...scene.markup import Markup, by, during, el
-from ..trees.diagram import CARD, QUESTION, Diagram
+from ..trees.diagram import Diagram
 from .flow import Flow, sample
 from .steps import Steps
 from .stops import Reason

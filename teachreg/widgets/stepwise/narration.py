@@ -1,23 +1,19 @@
 """What stepwise selection says at its start, in each round, and at its end."""
 
-from ...language.messages import message, say, say_counted, sentences, series
-from ...language.numbers import fixed, num
-from ...language.width import brief
-from ...models.rounds import Candidate, Round, highest, is_tied, redundant, ties
-from ...models.selection import CRITERIA, SSE_FLOOR
+from ...language.messages import message, say, say_counted, sentences
+from ...language.numbers import fixed
+from ...models.rounds import Round, highest, is_tied, redundant, ties
 from ...models.stepwise import Steps
-from .readings import Readings
-
-NAMED = 9  # terms in a sentence
+from .readings import Readings, kept
 
 
 def narration(read: Readings) -> list[str]:
     """The words of each step."""
     rounds = read.result.search
-    said = [sentences(_opening(read), _floor(read, rounds[0].current))]
+    said = [sentences(_opening(read), read.floor(rounds[0].current))]
     for number, made in enumerate(rounds, 1):
-        said.append(sentences(_round(read, number, made), _floor(read, made.chosen)))
-    said.append(sentences(_closing(read), _floor(read, rounds[-1].current)))
+        said.append(sentences(_round(read, number, made), read.floor(made.chosen)))
+    said.append(sentences(_closing(read), read.floor(rounds[-1].current)))
     yours, alongside, _ = read.result.attempt
     if yours and alongside:
         return list(map(sentences, said, _comparison(read, yours, alongside)))
@@ -34,16 +30,7 @@ def _opening(read: Readings) -> str:
         )
     else:
         start = say("The search starts with no features, only the mean.")
-    criterion, score = CRITERIA[read.result.criterion], read.score(first.current, read.usual_decimals)
-    if criterion.sign > 0:
-        aim = say(
-            "{criterion} is {score}, and higher is better.", criterion=say(criterion.heading), score=score
-        )
-    else:
-        aim = say(
-            "{criterion} is {score}, and lower is better.", criterion=say(criterion.heading), score=score
-        )
-    return sentences(start, aim)
+    return sentences(start, read.aim(first.current))
 
 
 def _closing(read: Readings) -> str:
@@ -51,7 +38,7 @@ def _closing(read: Readings) -> str:
     if read.result.selected:
         return say(
             "The final model keeps {terms}, with {criterion} {score}.",
-            terms=_kept(read.result),
+            terms=kept(read.result),
             criterion=read.criterion,
             score=score,
         )
@@ -59,19 +46,6 @@ def _closing(read: Readings) -> str:
         "The final model keeps only the intercept, with {criterion} {score}.",
         criterion=read.criterion,
         score=score,
-    )
-
-
-def _kept(selection: Steps) -> str:
-    return series(map(brief, selection.selected), NAMED)
-
-
-def _floor(read: Readings, candidate: Candidate) -> str:
-    """AIC and BIC take the logarithm of the SSE, so their true value for an exact fit is −∞."""
-    if read.result.criterion == "adj_r2" or not read.result.is_exact(candidate):
-        return ""
-    return say(
-        "The fit is exact and log 0 is −∞, so the SSE counts as {share} of the SST.", share=num(SSE_FLOOR)
     )
 
 
@@ -173,8 +147,4 @@ def _comparison(read: Readings, yours: Steps, alongside: Steps) -> list[str]:
             drop = message("Your score would drop {term}.")
             stop = message("Your score would stop.")
         said.append(read.about(made, theirs.best, add, drop, stop))
-    if set(yours.selected) == set(read.result.selected):
-        return [*said, say("Your score keeps the same.")]
-    if yours.selected:
-        return [*said, say("Your score keeps {terms}.", terms=_kept(yours))]
-    return [*said, say("Your score keeps only the intercept.")]
+    return [*said, read.your_choice(yours)]

@@ -1,34 +1,16 @@
 """Beside the stepwise table: the scores by round, and the final model."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
-import numpy as np
 import pandas as pd
 
 from ...language.messages import say, sentences
-from ...language.numbers import Format, fixed, num
+from ...language.numbers import fixed, num
 from ...language.width import shortened
 from ...models.linear import p_value
+from ...models.selection import Selection
 from ...models.stepwise import Steps
-from ...scene.chart import Chart, Span, span
-from ...scene.lettering import label, spread
-from ...scene.markup import Markup, by, during, el, trail
-from ...scene.panels import WIDE, Panel, heads, panel, picture, table
-
-HEIGHT = 290  # of the chart, or of the two that share its place
-AXIS_NAME = 16  # the upper of two charts leaves it to the lower
-
-
-class Curve(NamedTuple):
-    name: str
-    values: pd.Series  # by round
-    colour: str
-    dashed: bool = False
-
-    def at(self, number: int) -> float:
-        """Its value after this round, or its last."""
-        return self.values.iloc[min(number, len(self.values) - 1)]
+from ...scene.markup import Markup, by, during, el
+from ...scene.panels import Panel, heads, panel, table
+from .curves import Curve, Plot, span_of
 
 
 def by_round(result: Steps, quiz: bool) -> Panel:
@@ -44,72 +26,20 @@ def by_round(result: Steps, quiz: bool) -> Panel:
 
 
 def _picture(rounds: pd.DataFrame, theirs: pd.Series | None, last_round: int) -> Markup:
-    x_span = (-0.3, max(last_round, 1) + 0.3)
     shares = [
         Curve("R²", rounds.r2, "baseline", dashed=True),
         Curve(say("adjusted R²"), rounds.adj_r2, "model"),
     ]
     if theirs is not None:
         shares.append(Curve(say("your score"), theirs.iloc[: len(rounds)], "yours", dashed=True))
-    explained = say("share explained")
-    if "test_rmse" not in rounds:
-        return picture(WIDE, HEIGHT, _chart(shares, x_span, (say("round"), explained), HEIGHT, fixed))
-    each, errors = (HEIGHT + AXIS_NAME) // 2, [Curve(say("test RMSE"), rounds.test_rmse, "error")]
-    upper = _chart(shares, x_span, ("", explained), each, fixed)
-    lower = _chart(errors, x_span, (say("round"), say("test error")), each, num)
-    return picture(WIDE, HEIGHT, upper, el("g", lower, transform=f"translate(0 {HEIGHT - each})"))
+    y_span = span_of(*(curve.values for curve in shares))
+    return Plot(rounds, last_round, say("round"), say("share explained"), y_span).picture(shares)
 
 
-def _chart(
-    curves: Sequence[Curve], x_span: Span, labels: tuple[str, str], height: int, write: Format
-) -> Markup:
-    values = np.concatenate([curve.values for curve in curves])
-    y_span = span(values, pad=0.12) if values.any() else (-0.12, 1)
-    chart = Chart(x_span, y_span, *labels, WIDE, height, right=76, counts=True)
-    tag_heights = [  # a row a round, and a column a curve
-        spread([chart.y(curve.at(number)) for curve in curves], 16, chart.y.start - 8, 25)
-        for number in range(max(len(curve.values) for curve in curves))
-    ]
-    rounds = range(len(tag_heights))
-    cursor = by("step", (f"translate({chart.x(number):.1f})" for number in rounds))
-    marks: list[Markup] = [
-        el("path.line.thin.pale.glide", d=f"M0 {chart.y.end}V{chart.y.start}", transform=cursor)
-    ]
-    for curve, heights in zip(curves, zip(*tag_heights, strict=True), strict=True):
-        marks += [*_line(chart, curve), _tag(chart, curve, heights, write)]
-    return el("g", chart.frame(), *marks)
-
-
-def _line(chart: Chart, curve: Curve) -> list[Markup]:
-    points = chart.points(range(len(curve.values)), curve.values)
-    look = f"{curve.colour}.dashed" if curve.dashed else curve.colour
-    dots = (
-        el(
-            f"circle.mark.appear.{curve.colour}",
-            r=3.5,
-            transform=f"translate({point})",
-            data_link=f"round{number}",
-        )
-        for number, point in enumerate(points)
-    )
-    return [
-        el(f"polyline.line.{look}", points=trail(points)),
-        *(during(number, None, dot) for number, dot in enumerate(dots)),
-    ]
-
-
-def _tag(chart: Chart, curve: Curve, heights: Sequence[float], write: Format) -> Markup:
-    """The curve's name and its latest value, in the margin."""
-    name = label(curve.name, 0, -2, "small", "start", room=70)
-    reading = label(by("step", map(write, curve.values)), 0, 10, "small.strong", "start")
-    places = (f"translate({chart.x.end + 6} {height:.1f})" for height in heights)
-    return el("g.glide", el(f"g.{curve.colour}", name, reading), transform=by("step", places))
-
-
-def final_model(result: Steps, step: int) -> Panel:
+def final_model(result: Selection, step: int) -> Panel:
     """It is held back until `step`."""
     model, rows = result.model, []
-    exact = result.is_exact(result.search[-1].current)
+    exact = result.is_exact(result.final)
     for name, row in model.summary().coefficients.iterrows():
         tests = ["–", "–", "–"] if exact else [num(row.std_error), num(row.t), p_value(row.p)]
         heading = el("th", shortened(name, 100), scope="row", title=name)

@@ -1,5 +1,6 @@
-"""Stepwise: a table that gains a column with each round."""
+"""Stepwise: a table that gains a column with each round, or with each size of the best subset."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,20 +9,25 @@ from ...data.design import make_design
 from ...data.options import made_from
 from ...errors import InputTypeError
 from ...language.messages import clauses, message, say
+from ...models.best_subset import BestSubsets
 from ...models.selection import Score, Selection, Terms
-from ...models.stepwise import StepwiseOptions, select
+from ...models.stepwise import Steps, StepwiseOptions, select
 from ...player.widget import Option, View
 from ...scene.controls import asks, button
 from ...scene.layout import Offer, Scene
-from ...scene.markup import by, during, el
-from ...scene.panels import place
-from ...scene.quiz import last_so_far
+from ...scene.markup import Markup, by, during, el
+from ...scene.panels import Place, place
+from ...scene.quiz import Question, last_so_far
 from ..quiz import QuizWidget
 from ..words import note
 from .narration import narration
 from .panels import by_round, final_model
 from .questions import questions
-from .readings import Readings
+from .readings import Readings, Scores
+from .subsets.members import members
+from .subsets.narration import size_narration
+from .subsets.panels import runners_up, scores_by_size
+from .subsets.questions import size_questions
 from .table import candidates
 
 MAX_TERMS = 100
@@ -33,9 +39,10 @@ class StepwiseView(View, StepwiseOptions):
     quiz: bool = False
 
 
-class Stepwise(QuizWidget[StepwiseView, Selection]):
+class Stepwise(QuizWidget[StepwiseView, Steps | BestSubsets]):
     """Step through stepwise selection. It takes the options of `stepwise`.
 
+    With `direction="exhaustive"`, each step shows the best model of one size beside forward selection's.
     `score(sse, sst, n, p)` is the student's own version of the criterion, shown beside the right one; the
     selection that it leads to is `yours`. `quiz=True` asks for each round's choice before showing it.
     """
@@ -62,7 +69,7 @@ class Stepwise(QuizWidget[StepwiseView, Selection]):
             changes.setdefault("choices", ())
         super().update(**changes)
 
-    def compute(self, options: StepwiseView) -> Selection:
+    def compute(self, options: StepwiseView) -> Steps | BestSubsets:
         if not (options.score is None or callable(options.score)):
             raise InputTypeError(
                 say("score is a function of (sse, sst, n, p). Pass its name, with no brackets.")
@@ -82,31 +89,50 @@ class Stepwise(QuizWidget[StepwiseView, Selection]):
                 self.step = len(path)
 
     @staticmethod
-    def draw(result: Selection, options: StepwiseView, offer: Offer) -> Scene:
-        read, last = Readings(result), len(result.search) + 1
-        asked = questions(read, decided=len(options.choices)) if options.quiz else []
-        choosing = "choices" in offer and not options.quiz
-        tools = [
-            el("span.name", say("Click a score to follow that path instead.")),
-            button(say("Back to the best path"), data_ask=asks("choices", path=[])),
-        ]
-        tested = say("{rows} to test on", rows=result.test.rows_used) if result.test else None
-        return Scene(
-            title=say("{method}: {formula}", method=result.title, formula=result.formula),
-            note=clauses(note(result.design), tested),
-            last=last_so_far(asked, last),
-            narration=by("step", narration(read)),
-            places=[
-                place(4, candidates(read, choosing, options.quiz)),
-                place(
-                    3,
-                    by_round(result, options.quiz),
-                    final_model(result, last),
-                    shown=during(last, None, 1, 0),
-                ),
-            ],
-            tools=tools if choosing else (),
-            quiz=asked,
-            pace=2400,
-            problem=result.attempt.problem,
-        )
+    def draw(result: Steps | BestSubsets, options: StepwiseView, offer: Offer) -> Scene:
+        if isinstance(result, BestSubsets):
+            return _by_size(result, options.quiz)
+        return _by_round(result, options, offer)
+
+
+def _by_round(result: Steps, options: StepwiseView, offer: Offer) -> Scene:
+    read, last = Readings(result), len(result.search) + 1
+    asked = questions(read, decided=len(options.choices)) if options.quiz else []
+    choosing = "choices" in offer and not options.quiz
+    tools = [
+        el("span.name", say("Click a score to follow that path instead.")),
+        button(say("Back to the best path"), data_ask=asks("choices", path=[])),
+    ]
+    places = [
+        place(4, candidates(read, choosing, options.quiz)),
+        place(3, by_round(result, options.quiz), final_model(result, last), shown=during(last, None, 1, 0)),
+    ]
+    return _scene(result, narration(read), places, asked, tools if choosing else ())
+
+
+def _by_size(result: BestSubsets, quiz: bool) -> Scene:
+    read = Scores(result)
+    beside = scores_by_size(read, quiz), runners_up(read), final_model(result, len(result.sizes))
+    places = [place(1, members(result)), place(1, *beside)]
+    return _scene(result, size_narration(read), places, size_questions(read) if quiz else [])
+
+
+def _scene(
+    result: Steps | BestSubsets,
+    said: Sequence[str],
+    places: Sequence[Place],
+    asked: Sequence[Question],
+    tools: Sequence[Markup] = (),
+) -> Scene:
+    tested = say("{rows} to test on", rows=result.test.rows_used) if result.test else None
+    return Scene(
+        title=say("{method}: {formula}", method=result.title, formula=result.formula),
+        note=clauses(note(result.design), tested),
+        last=last_so_far(asked, len(said) - 1),
+        narration=by("step", said),
+        places=places,
+        tools=tools,
+        quiz=asked,
+        pace=2400,
+        problem=result.attempt.problem,
+    )

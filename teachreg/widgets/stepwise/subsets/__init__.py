@@ -1,0 +1,1 @@
+"""Stepwise with direction="exhaustive", where each step is a size of model."""
