@@ -29,6 +29,11 @@ FEWEST, CELLS = 4, 2_000_000  # large data gets as many samples as have this man
 TIED = 1e-9  # two levels with the same fit have errors that differ by less than this share
 MAX_FOLDS = 100
 LEVEL_NAMES = {"polynomial": "degree", "spline": "df", "tree": "depth"}  # untranslated
+LEVEL_WORDS = {
+    "polynomial": message("degree {level}"),
+    "spline": message("df {level}"),
+    "tree": message("depth {level}"),
+}
 
 
 class Refits(NamedTuple):
@@ -180,12 +185,15 @@ class Flexibility(Result):
         before, now = self.scores[level - 1 : level + 1]
         return 0 if abs(now - before) <= TIED * before else int(np.sign(now - before))
 
+    def named(self, level: int) -> str:
+        return say(LEVEL_WORDS[self.model], level=level)
+
     @property
     def outcome(self) -> str:
-        blanks = {"error": num(self.scores.min()), "name": self._table.index.name, "level": self.best}
+        blanks = {"error": num(self.scores.min()), "level": self.named(self.best)}
         if self.truth:
-            return say("the expected error is lowest, {error}, at {name} {level}", **blanks)
-        return say("held-out error is lowest, {error}, at {name} {level}", **blanks)
+            return say("the expected error is lowest, {error}, at {level}", **blanks)
+        return say("held-out error is lowest, {error}, at {level}", **blanks)
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         return [self._title(say("Bias and variance")), self.outcome], self._table

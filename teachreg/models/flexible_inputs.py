@@ -123,7 +123,7 @@ def true_values(truth: Any, columns: dict[str, pd.Series]) -> np.ndarray:
             given = truth(*(column.to_numpy(copy=True) for column in columns.values()))
         values = np.broadcast_to(np.asarray(given, float), n)
     except (TypeError, ValueError) as error:
-        raise InputError(sentences(remedy, say("Python says: {error}", error=error))) from error
+        raise InputError(sentences(remedy, say("Python says: {error}", error=repr(str(error))))) from error
     if not np.isfinite(values).all():
         raise InputError(remedy)
     checks.check_size("truth", np.abs(values).max())

@@ -14,4 +14,12 @@ def from_truncated_powers(cars):
     return np.mean((y[test] - X[test] @ theta) ** 2)
 
 
+def fits_and_truth(rng, n):
+    truth = rng.normal(size=rng.integers(1, 9)) * 10.0 ** rng.integers(-2, 3)
+    fits = truth + rng.normal(rng.normal(), rng.random(), (n, len(truth)))
+    decimals = rng.choice([0, 9])  # whole numbers have ties
+    return fits.round(decimals), truth.round(decimals)
+
+
+WILD = dict.fromkeys(["squared_bias", "fit_variance"], fits_and_truth)
 OTHER_WAYS = {"spline_error": from_truncated_powers}

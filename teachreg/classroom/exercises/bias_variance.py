@@ -15,7 +15,7 @@ def data(rng: Rng) -> pd.DataFrame:
     return some_cars(rng, 16, ["mpg", "weight"]).assign(held_out=np.arange(16) % 4 == 3)
 
 
-def _mse(train: pd.DataFrame, test: pd.DataFrame, term: str = "ns(weight, df=3)") -> float:
+def _mse(train: pd.DataFrame, test: pd.DataFrame, term: str = "ns(weight, 3)") -> float:
     predicted = tr.linear_regression(f"mpg ~ {term}", train).predict(test)
     return float(np.mean((test.mpg - predicted) ** 2))
 
@@ -44,7 +44,7 @@ EDGES = [
     hints=[
         message('my_cars[my_cars["held_out"]] are the held-out rows. A ~ turns True into False.'),
         message(
-            'Fit tr.linear_regression("mpg ~ ns(weight, df=3)", ...) to the others, and call its .predict on '
+            'Fit tr.linear_regression("mpg ~ ns(weight, 3)", ...) to the others, and call its .predict on '
             "the held-out rows. Square the errors, and take their mean."
         ),
     ],
@@ -63,7 +63,7 @@ EDGES = [
 )
 def spline_error(my_cars: pd.DataFrame) -> float:
     train, test = my_cars[~my_cars["held_out"]], my_cars[my_cars["held_out"]]
-    spline = tr.linear_regression("mpg ~ ns(weight, df=3)", train)
+    spline = tr.linear_regression("mpg ~ ns(weight, 3)", train)
     return np.mean((test["mpg"] - spline.predict(test)) ** 2)
 
 

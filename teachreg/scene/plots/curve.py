@@ -132,7 +132,7 @@ def _name_axes(ax: "Axes", plot: CurvePlot, note: str) -> None:
             axis.get_major_locator().set_params(nbins=5)  # type: ignore[call-arg]
 
 
-def _as_dates(spread: float) -> Callable[[float, int], str]:
+def _as_dates(spread: float) -> Callable[[float, float], str]:
     return lambda day, _: dates(spread)(day)
 
 

@@ -12,10 +12,11 @@ from ...scene.chart import Chart, span, thin
 from ...scene.lettering import SMALL, label
 from ...scene.markup import Element, Markup, by, el
 from ...scene.panels import WIDE, Panel, panel, picture
-from .narration import levels_shown, named
+from .narration import levels_shown
 
 DRAWN, FEW = 400, 80  # points; a few can be drawn large
 HEIGHT, KEY = 262, 18  # of the chart, and of the key above it
+CAPTION = 420  # pixels of text
 OUT_OF_SIGHT = 300  # pixels beyond the chart, where a wild curve is cut short
 EVERY = 3  # a smooth refit is drawn through every third of its points
 HEADINGS = (message("The fit at {level}"), message("One refit at {level}, on its own sample"))
@@ -51,32 +52,29 @@ def curves_panel(result: Flexibility, choosing: bool) -> Panel:
 
     points = [dots(np.arange(design.n), design.y)]
     points += [dots(rows, Y[0]) for rows, Y in refits.samples if choosing]
-    faint = [
-        _refit(stepping(curves, EVERY), k if choosing else 0) for k, curves in enumerate(refits.curves, 1)
+    refitted = [stepping(curves, EVERY) for curves in refits.curves]
+    faint = (el("path.line.thin.model.glide", d=d, opacity=0.3) for d in refitted)
+    on_show = by("sample", [stepping(result.curves), *(refitted if choosing else [])])
+    marks: list[Markup] = [
+        el("g", by("sample", points), opacity=0.7),
+        by("refits", [None, el("g", *faint)]),
+        el("path.line.thick.model.glide", d=on_show),
     ]
-    own = el("path.line.thick.model.glide", d=stepping(result.curves))
-    marks: list[Markup] = [el("g", by("sample", points), opacity=0.7), el("g", *faint)]
-    marks.append(by("sample", [own, None]))
     if truth:
         marks.append(el("path.line.dashed", d=_path(chart, result, truth.curve, smooth=True)))
         marks.append(by("refits", [None, el("path.line.dotted.chosen.glide", d=stepping(refits.average))]))
     drawn = el("g", chart.frame(), chart.inside(*marks), transform=f"translate(0 {KEY})")
     return panel(
-        by("sample", (by("step", (say(text, level=named(result, k)) for k in shown)) for text in HEADINGS)),
+        by("sample", (by("step", (say(text, level=result.named(k)) for k in shown)) for text in HEADINGS)),
         picture(WIDE, HEIGHT + KEY, drawn, *_key(result)),
-        caption=holding(result.held, 2) or None,
+        caption=_held(result),
     )
 
 
-def _refit(d: Markup, sample: int) -> Markup:
-    """Faint, unless its sample is the one on show."""
-    chosen = [False, True, False] if sample else [False]
-    at = [0, sample, sample + 1]
-    opacity = by("sample", (1 if on else by("refits", [0, 0.3]) for on in chosen), at)
-    look = by(
-        "sample", ("tr-line tr-model tr-glide " + ("tr-thick" if on else "tr-thin") for on in chosen), at
-    )
-    return el("path", d=d, opacity=opacity, **{"class": look})
+def _held(result: Flexibility) -> str | None:
+    """The other columns' values if they fit in a caption, and otherwise the rule that gave them."""
+    in_full = holding(result.held, len(result.held))
+    return (in_full if width_of(in_full) <= CAPTION else holding(result.held, 1)) or None
 
 
 def _path(chart: Chart, result: Flexibility, curve: np.ndarray, every: int = 1, smooth: bool = False) -> str:
@@ -93,7 +91,7 @@ def _path(chart: Chart, result: Flexibility, curve: np.ndarray, every: int = 1, 
 def _key(result: Flexibility) -> Iterator[Markup]:
     keys = [(say("fit"), "thick.model", False), (say("refits"), "thin.model", True)]
     if result.truth:
-        keys += [(say("their average"), "dotted.chosen", True), (say("truth"), "dashed", False)]
+        keys = [(say("truth"), "dashed", False), *keys, (say("their average"), "dotted.chosen", True)]
     x = 44.0
     for name, look, of_refits in keys:
         key = el("g", el(f"path.line.{look}", d=f"M{x:.0f} 11h18"), label(name, x + 22, 15, "small", "start"))

@@ -17,18 +17,13 @@ PLAIN = (1e-4, 1e7)  # a sum in this range is written without an exponent
 class Words(NamedTuple):
     name: str
     axis: str
-    level: str
 
 
 WORDS = {
-    "polynomial": Words(message("degree"), message("degree of the polynomial"), message("degree {level}")),
-    "spline": Words(message("df"), message("degrees of freedom (df) of the spline"), message("df {level}")),
-    "tree": Words(message("depth"), message("depth of the tree"), message("depth {level}")),
+    "polynomial": Words(message("degree"), message("degree of the polynomial")),
+    "spline": Words(message("df"), message("degrees of freedom (df) of the spline")),
+    "tree": Words(message("depth"), message("depth of the tree")),
 }
-
-
-def named(result: Flexibility, level: int) -> str:
-    return say(WORDS[result.model].level, level=level)
 
 
 def levels_shown(result: Flexibility) -> list[int]:
@@ -53,7 +48,7 @@ def _apart(result: Flexibility, level: int) -> tuple[str, str]:
 
 def _errors(result: Flexibility, level: int) -> str:
     row = result.errors.loc[level]
-    blanks = {"level": named(result, level), "training": num(row.training, DIGITS)}
+    blanks = {"level": result.named(level), "training": num(row.training, DIGITS)}
     if level == 0:
         first = say(
             "At {level} the model ignores {feature}. Its mean squared error is {training} in training, "
@@ -84,14 +79,14 @@ def _errors(result: Flexibility, level: int) -> str:
 def _best_held_out(result: Flexibility) -> str:
     lowest = say(
         "Held-out error is lowest at {level}: {error}.",
-        level=named(result, result.best),
+        level=result.named(result.best),
         error=num(result.scores[result.best], DIGITS),
     )
     advice = _at_the_end(result)
     if result.simplest < result.best:
         advice = say(
             "The simplest model within one standard error of that has {level}.",
-            level=named(result, result.simplest),
+            level=result.named(result.simplest),
         )
     return sentences(lowest, advice, say("The true curve is unknown, so the bias cannot be measured."))
 
@@ -120,7 +115,7 @@ def _split(result: Flexibility, level: int) -> str:
     total = say(
         "At {level}, bias² {bias} + variance {variance} + noise {noise} = {error}, "
         "the expected error on new rows.",
-        level=named(result, level),
+        level=result.named(level),
         **parts(result, level),
     )
     if level == 0:
@@ -147,7 +142,7 @@ def _best_split(result: Flexibility) -> str:
     lowest = say(
         "The expected error is lowest at {level}: "
         "bias² {bias} + variance {variance} + noise {noise} = {error}.",
-        level=named(result, result.best),
+        level=result.named(result.best),
         **parts(result, result.best),
     )
     return sentences(lowest, _at_the_end(result), say("No model can remove the noise."))
@@ -168,5 +163,5 @@ def questions(result: Flexibility) -> list[Question]:
             Guess(answer, right, 0 if right else gap, verdict)
             for answer, right in ((say("lower"), falls), (say("not lower"), not falls))
         ]
-        asked.append(Question(level - 1, say(text, level=named(result, level)), guesses))
+        asked.append(Question(level - 1, say(text, level=result.named(level)), guesses))
     return asked

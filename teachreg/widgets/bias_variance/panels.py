@@ -145,7 +145,9 @@ def table_panel(result: Flexibility) -> Panel:
     errors, last = result.errors, len(result.curves)
     names = [say("training"), say("held out")]
     names += (
-        [say("bias²"), say("variance"), say("expected")] if result.truth else [say("s.e."), say("spread")]
+        [say("bias²"), say("variance"), say("noise"), say("sum")]
+        if result.truth
+        else [say("s.e."), say("spread")]
     )
     rows = []
     for step in range(last):
@@ -153,7 +155,7 @@ def table_panel(result: Flexibility) -> Panel:
         cells = [num(row.training, DIGITS), num(row.held_out, DIGITS)]
         if result.truth:
             split = parts(result, step)
-            cells += [split["bias"], split["variance"], split["error"]]
+            cells += [split["bias"], split["variance"], split["noise"], split["error"]]
         else:
             cells += [num(row.std_error, 2), num(row.spread, 2)]
         mark = during(last, None, "✓ ", "") if step == result.best else ""
