@@ -226,7 +226,7 @@ def test_a_fold_of_one_class_has_no_auc_of_its_own(penguins):
     [
         ("y ~ x", {"metric": "nmse_by_fold", "folds": "loo"}, 'Use metric="nmse"', {"metric": "nmse"}),
         ("g ~ x", {"metric": "rmse"}, "Choose from 'error', 'log_loss', 'auc'", {"metric": "log_loss"}),
-        ("early ~ x", {"metric": "auc"}, "write factor(early)", {"formula": "factor(early) ~ x"}),
+        ("stage ~ x", {"metric": "auc"}, "write factor(stage)", {"formula": "factor(stage) ~ x"}),
         ("early ~ x", {"order": "time", "folds": 2}, 'Use metric="rmse"', {"metric": "rmse"}),
         ("factor(early) ~ x", {"order": "time", "folds": 2, "metric": "auc"}, '"error"', {"metric": "error"}),
         ("g ~ x", {"metric": "auc", "models": {"m": SVC()}}, 'Use metric="error"', {"metric": "error"}),
@@ -238,7 +238,7 @@ def test_a_fold_of_one_class_has_no_auc_of_its_own(penguins):
     ],
 )
 def test_a_refusal_has_a_remedy_that_works(formula, options, words, remedy):
-    call = {"formula": formula, "data": RARE.assign(early=RARE.x < 5)} | options
+    call = {"formula": formula, "data": RARE.assign(early=RARE.x < 5, stage=1 + (RARE.x < 5))} | options
     with pytest.raises(ValueError, match=re.escape(words)):
         tr.cross_validate(**call)
     assert tr.cross_validate(**call | remedy).mean.notna().all()

@@ -12,18 +12,31 @@ from numpy.typing import ArrayLike
 from ..algorithms.scores import LEAST_PROBABILITY
 from ..data import checks
 from ..data.columns import Frame, as_frame
-from ..data.design import make_design
+from ..data.design import Design, make_design
 from ..data.formula import parse
 from ..data.options import Inputs, takes
 from ..errors import InputError
 from ..language.messages import commas, n_rows, say, say_counted, sentences
 from ..language.numbers import num
-from ..numerics.tolerances import EXACT_PREDICTION, PROBABILITY_DECIMALS, TIED_SCORES, TINY_PROBABILITY
+from ..numerics.tolerances import EXACT_PREDICTION, TIED_SCORES
 from .fold_curves import Curves
 from .folds import MAX_FOLDS, Folds, FoldsOption, Order, assign_folds, n_folds
 from .held_out import HeldOut, one_fit_is_enough, predict_held_out
-from .learners import checked_models
-from .metrics import METRICS, Metric, MetricOption, Scores, choose_metric, constant_guess, scored, truth
+from .learners import Learner, checked_models
+from .linear import linear_regression
+from .logistic import logistic_regression
+from .metrics import (
+    METRICS,
+    Metric,
+    MetricOption,
+    Scores,
+    choose_metric,
+    constant_guess,
+    is_zero_or_one,
+    scored,
+    tied,
+    truth,
+)
 from .result import Result, copied_property
 
 MAX_ROWS_FROM_ONE_FIT = 20_000  # for leaving one out of a linear model
@@ -52,7 +65,7 @@ def cross_validate(options: ValidationOptions) -> "Validation":
     earlier folds). `groups`, a column's name or a label for each row, keeps each group in one fold.
 
     `metric` is "nmse" (the default), "nmse_by_fold", "mse", "rmse" or "mae"; for classes it is "error" (the
-    default), "log_loss" or "auc".
+    default), "log_loss" or "auc". With one of these, a target of 0 and 1 counts as classes.
 
     A row that lacks any of the formula's columns is left out for every model, even for a tree.
     """
@@ -67,6 +80,9 @@ def validate(options: ValidationOptions, most: int, traced: bool = False) -> "Va
     data, groups, set_aside = _groups_set_aside(options)
     design = make_design(options.formula, data)
     models = checked_models(options.models, design)
+    if is_zero_or_one(design) and _asks_for_classes(options.metric, models):
+        design = make_design(_with_classes(design), data)
+        models = checked_models(options.models, design)
     one_fit = options.order != "time" and all(
         one_fit_is_enough(model, design.formula) for model in models.values()
     )
@@ -76,6 +92,20 @@ def validate(options: ValidationOptions, most: int, traced: bool = False) -> "Va
     scoring = choose_metric(options.metric, design, dealt)
     held_out = predict_held_out(design, as_frame(data), models, dealt, scoring.probabilities, traced)
     return Validation(design, dealt, scoring, held_out, set_aside)
+
+
+def _asks_for_classes(metric: MetricOption | None, models: Mapping[str, Learner]) -> bool:
+    """A target of 0 and 1 can be numbers or classes. The metric decides, or else the models do."""
+    if metric is not None:
+        return METRICS[checks.one_of("metric", metric, METRICS)].classes
+    return logistic_regression in models.values() and linear_regression not in models.values()
+
+
+def _with_classes(design: Design) -> str:
+    """The formula, with its target declared as classes."""
+    formula, target = design.formula, design.formula.target.spelt
+    text = formula.text if formula.text.startswith(target) else formula.write(formula.terms)
+    return f"factor({target}){text.removeprefix(target)}"
 
 
 def _groups_set_aside(options: ValidationOptions) -> tuple[Frame, ArrayLike | None, str | None]:
@@ -116,7 +146,7 @@ class Validation(Result):
     def _without_rounding_error(self, guess: np.ndarray) -> np.ndarray:
         """Rounding error differs between computers, and must not break a tie or hide an exact fit."""
         if self.design.classes:
-            return np.where(guess > TINY_PROBABILITY, guess.round(PROBABILITY_DECIMALS), guess)
+            return tied(guess)
         y = self.design.y
         return np.where(np.abs(guess - y) < EXACT_PREDICTION * y.std(), y, guess)
 
@@ -211,6 +241,15 @@ class Validation(Result):
                     "For {folds}, the training rows all have the same target, so a model that cannot be "
                     "fitted to them predicts that value.",
                     folds=n_folds(len(self.held_out.constant)),
+                )
+            )
+        for name, folds in self.held_out.separated.items():
+            notes.append(
+                say(
+                    "For {folds}, the training rows' classes are separated, so {model} has no best fit. "
+                    "It uses a very steep one, as R does, with some probabilities of almost 0 or 1.",
+                    folds=n_folds(len(folds)),
+                    model=name,
                 )
             )
         if unscored := int(self.scores.iloc[:, 0].isna().sum()):

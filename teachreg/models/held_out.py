@@ -20,6 +20,7 @@ from .fold_rows import Rows, no_guesses
 from .folds import Folds
 from .learners import Learner
 from .linear import best_fit, linear_regression
+from .logistic import allowing_separation
 from .metrics import constant_guess, is_constant, truth
 from .result import progress
 
@@ -34,6 +35,7 @@ class HeldOut:
     guess: dict[str, np.ndarray]  # each model's; missing for rows that only ever train
     unseen: np.ndarray  # the rows with a category that their training rows lacked
     constant: set[int]  # the folds whose training rows all had one target, which some model refused
+    separated: dict[str, set[int]]  # for a logistic model, the folds whose training classes were separated
     curves: Curves | None  # each fold's fit, if it was asked for and there is one numeric feature
 
 
@@ -61,7 +63,7 @@ def predict_held_out(
     rows = Rows(design, frame if design.kept.all() else frame[design.kept], probabilities)
     curves = blank_curves(design, rows.frame, models, folds) if traced else None
     guess = {name: no_guesses(design, design.n) for name in models}
-    found = HeldOut(guess, np.zeros(design.n, bool), set(), curves)
+    found = HeldOut(guess, np.zeros(design.n, bool), set(), {}, curves)
     candidates = [Candidate(name, model, rows, folds, found) for name, model in models.items()]
     turns = predict_each_fold([each.fit_and_predict for each in candidates], folds.fold, folds.past_only)
     clock = [perf_counter()]
@@ -92,7 +94,8 @@ class Candidate:
             return known
         k = int(self.folds.fold[test.argmax()])
         try:
-            predicted, unseen, ask = self.rows.predict(self.model, train, test)
+            with allowing_separation() as separated:
+                predicted, unseen, ask = self.rows.predict(self.model, train, test)
         except ValueError as error:
             y = truth(self.rows.design)[train]
             if is_constant(y):
@@ -102,6 +105,8 @@ class Candidate:
             # An error in the user's own code keeps its traceback.
             kind = InputError if isinstance(error, Mistake) else ValueError
             raise kind(self._failure(error, k)) from error
+        if separated:
+            self.found.separated.setdefault(self.name, set()).add(k)
         self.found.unseen[test] |= unseen
         self._trace(k, ask)
         return predicted
@@ -115,7 +120,8 @@ class Candidate:
         design, left = self.rows.design, self.folds.n_training(k)
         every = np.ones(design.n, bool)
         try:
-            self.rows.predict(self.model, every, every)
+            with allowing_separation():
+                self.rows.predict(self.model, every, every)
         except ValueError as on_all_rows:
             return sentences(say("Model {name!r} failed.", name=self.name), str(on_all_rows))
         cause = say(

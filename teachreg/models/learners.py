@@ -13,6 +13,7 @@ from ..errors import InputError, InputTypeError
 from ..language.messages import message, say, sentences
 from ..numerics.tolerances import PROBABILITIES_ADD_UP
 from .linear import best_fit, fit_design, linear_regression
+from .logistic import LogisticModel
 from .result import Result
 from .tree import decision_tree
 
@@ -78,7 +79,7 @@ def fit(model: Learner, formula: str, train: pd.DataFrame, whole: Design) -> Fit
         raise InputError(
             say("It returned {kind}. Return a model that has .predict(frame).", kind=type(fitted).__name__)
         )
-    if isinstance(fitted, Result) and fitted.design.target.name != whole.target.name:
+    if isinstance(fitted, Result) and not _same_target(fitted.design, whole):
         raise InputError(
             say(
                 "It predicts {predicted}, but is scored on {target}. Give it the formula's target, or return "
@@ -88,6 +89,11 @@ def fit(model: Learner, formula: str, train: pd.DataFrame, whole: Design) -> Fit
             )
         )
     return fitted
+
+
+def _same_target(fitted: Design, whole: Design) -> bool:
+    """A model with a formula of its own need not declare that 0 and 1 are classes."""
+    return whole.target.name in (fitted.target.name, f"factor({fitted.target.name})")
 
 
 def _features(rows: Design) -> pd.DataFrame:
@@ -122,7 +128,10 @@ def guesses(fitted: Fitted, rows: pd.DataFrame, whole: Design, probabilities: bo
     """A number for each row, or a column a class: its probability, or else a 1 if it is predicted."""
     if probabilities:
         return _probabilities(fitted, rows, whole)
-    values = np.asarray(fitted.predict(rows)).ravel()
+    if isinstance(fitted, LogisticModel) and not whole.classes:  # as a number, its guess is the chance of a 1
+        values = fitted.predict_proba(rows).to_numpy()[:, 1]
+    else:
+        values = np.asarray(fitted.predict(rows)).ravel()
     if whole.classes:
         found = _positions(values, whole)
         if len(found) != len(rows) or (found < 0).any():

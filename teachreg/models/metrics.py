@@ -15,7 +15,7 @@ from ..data import checks
 from ..data.design import Design
 from ..errors import InputError
 from ..language.messages import message, n_rows, say
-from ..numerics.tolerances import ROUNDING
+from ..numerics.tolerances import PROBABILITY_DECIMALS, ROUNDING, TINY_PROBABILITY
 from .folds import Folds
 
 MetricOption: TypeAlias = Literal["nmse", "nmse_by_fold", "mse", "rmse", "mae", "error", "log_loss", "auc"]
@@ -70,6 +70,17 @@ def truth(design: Design) -> np.ndarray:
             )
         )
     return design.target.x.astype(int) if design.classes else design.y
+
+
+def is_zero_or_one(design: Design) -> bool:
+    """Whether the target holds numbers, or true and false, that are all 0 or 1."""
+    return not design.classes and bool(np.isin(design.target.x, (0, 1)).all())
+
+
+def tied(probabilities: np.ndarray) -> np.ndarray:
+    """Rounding error differs between computers, and must not break a tie between probabilities."""
+    rounded = probabilities.round(PROBABILITY_DECIMALS)
+    return np.where(probabilities > TINY_PROBABILITY, rounded, probabilities)
 
 
 def is_constant(y: np.ndarray) -> bool:
