@@ -1,17 +1,16 @@
 """The shape of the least-squares cost J(θ): its minimum, its curvature, and what a step across it does."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..algorithms import descent
-from ..data.design import Design
 from ..errors import InputError
 from ..language.messages import say
-from ..numerics.factoring import Factor
 from ..numerics.tolerances import LEVEL_CURVATURE, LEVEL_DIRECTION, SAME_IN_DESCENT
+from .terrain import Terrain
 
 CREEPING = 0.01  # a step that closes less than this share of the gap to the minimum
 RAVINE = 5  # a valley that is more than this many times as long as it is wide
@@ -36,82 +35,13 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Bowl:
+class Bowl(Terrain):
     """J(θ) for one data set, with its features raw or standardised. All of it comes from the factor."""
-
-    design: Design
-    factor: Factor
-    standardize: bool
-
-    def rescaled(self, standardize: bool) -> Self:
-        """The same data, with its features raw or standardised."""
-        return self if standardize == self.standardize else self._twin
-
-    @cached_property
-    def _twin(self) -> Self:
-        twin = replace(self, standardize=not self.standardize)
-        vars(twin)["_twin"] = self  # so that neither is worked out twice
-        return twin
-
-    @property
-    def n_parameters(self) -> int:
-        return len(self.factor.R) - 1
 
     @property
     def is_line(self) -> bool:
         """Whether θ is an intercept and the slope of a feature that varies."""
         return self.n_parameters == 2 and self.factor.intercept and bool(self.factor.R[:, 1].any())
-
-    @cached_property
-    def shift(self) -> np.ndarray:
-        """What is taken from each column of X."""
-        if not self.standardize:
-            return np.zeros(self.n_parameters)
-        means = self.factor.centre[:-1].copy()
-        if self.factor.intercept:
-            means[0] = 0  # the ones stay ones
-        return means
-
-    @cached_property
-    def scale(self) -> np.ndarray:
-        """What each column of X is then divided by."""
-        return self._deviations if self.standardize else np.ones(self.n_parameters)
-
-    @property
-    def spread(self) -> np.ndarray:
-        """Each column's standard deviation as descent sees it. θⱼ times this is in the units of y."""
-        return self._deviations / self.scale
-
-    @property
-    def _deviations(self) -> np.ndarray:
-        varies = self.factor.R[:, :-1].any(axis=0)
-        return np.where(varies, self.factor.length[:-1] / np.sqrt(self.factor.n), 1)
-
-    def to_coef(self, theta: np.ndarray) -> np.ndarray:
-        """One θ, or a row for each of several, in the data's own units."""
-        coef = theta / self.scale
-        coef[..., 0] -= coef @ self.shift
-        return coef
-
-    def from_coef(self, coef: np.ndarray) -> np.ndarray:
-        theta = coef * self.scale
-        theta[0] += coef @ self.shift
-        return theta
-
-    def predictions(self, theta: np.ndarray, X: np.ndarray) -> np.ndarray:
-        """h for each θ, at rows of X that are in the data's own units."""
-        return self.to_coef(theta) @ X.T
-
-    @cached_property
-    def stand_ins(self) -> descent.Rows:
-        """A few made-up rows with exactly the data's J(θ), so that a step costs the same for any n."""
-        rows = self.factor.stand_ins(np.append(self.shift, 0)) / np.append(self.scale, 1)
-        rows *= np.sqrt(len(rows) / self.factor.n)
-        return np.ascontiguousarray(rows[:, :-1]), rows[:, -1].copy()
-
-    @cached_property
-    def curvatures(self) -> np.ndarray:
-        return descent.curvatures(self.stand_ins[0])
 
     @property
     def limit(self) -> float:
@@ -134,12 +64,6 @@ class Bowl:
         steepest, gentlest = self.curvatures[[0, -1]]
         floor = steepest / (2 * LONGEST) ** 2  # rounding can leave the gentlest at 0
         return float(np.sqrt(steepest / max(gentlest, floor)))
-
-    @cached_property
-    def noise(self) -> np.ndarray:
-        """For each ∂J/∂θⱼ, the size of the sums that it comes from, and so of its rounding error."""
-        X, y = self.stand_ins
-        return np.linalg.norm(X, axis=0) * np.linalg.norm(y) / len(y)
 
     @cached_property
     def minimum(self) -> np.ndarray:

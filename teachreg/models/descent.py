@@ -1,12 +1,9 @@
 """gradient_descent: the least-squares fit, found one step at a time."""
 
-import io
-from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,15 +14,15 @@ from ..data import checks
 from ..data.columns import Frame
 from ..data.design import make_design
 from ..data.options import Inputs, takes
-from ..errors import InputError, InputTypeError
-from ..language.messages import commas, message, say, say_counted, series
+from ..errors import InputError
+from ..language.messages import commas, message, say, say_counted
 from ..language.numbers import num
-from ..numerics.tolerances import CANCELLED_THETA, EXACT_COST
-from . import student
+from ..numerics.tolerances import EXACT_COST
 from .bowl import Bowl, Move
 from .descent_curves import Curves, curves_of
 from .linear import denoise_coef, factored, linear_prediction
-from .result import Result, copied_property, denoise, progress
+from .result import denoise, progress
+from .walk import OwnGradient, Status, Walk
 
 MAX_STEPS = 1_000_000
 MAX_RECORDED = 10_000_000  # steps × parameters
@@ -33,8 +30,6 @@ MAX_KEPT = 8_000_000  # a larger X is not kept in memory: each batch is made whe
 LONG_STEPS, LONG_ROWS = 10_000, 10_000_000  # a run that takes or reads more may need a progress bar
 CONVERGED = 1e-9  # J's height above its minimum, as a share of the cost of guessing the mean
 CLIMBED = 1.001  # a cost over this many times the first has risen by more than rounding
-
-OwnGradient = Callable[[np.ndarray, np.ndarray, np.ndarray], ArrayLike]  # a student's, of X, y and θ
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +72,6 @@ class Surface(Bowl):
 
     def run(self, options: DescentOptions, own_gradient: OwnGradient | None = None) -> "Descent":
         """The descent that the options ask for. A student's gradient is kept for its `attempt`."""
-        if not isinstance(options.standardize, bool | np.bool_):
-            raise InputTypeError(
-                say("standardize must be True or False, not {value!r}.", value=options.standardize)
-            )
         surface = self.rescaled(options.standardize)
         run = surface.descend(options.alpha, options.steps, options.start, options.batch_size, options.seed)
         return replace(run, own_gradient=own_gradient)
@@ -95,7 +86,7 @@ class Surface(Bowl):
         gradient: descent.Gradient = descent.gradient,
     ) -> "Descent":
         alpha, steps = checks.positive("alpha", alpha), checks.whole("steps", steps, 0, MAX_STEPS)
-        theta, n = self._start(start), self.design.n
+        theta, n = self.checked_start(start), self.design.n
         checks.at_most(
             steps * len(theta),
             MAX_RECORDED,
@@ -113,7 +104,7 @@ class Surface(Bowl):
         elif gradient is descent.gradient:
             batches = repeat(self.stand_ins)
         else:  # only the right gradient is sure to be the same on the stand-ins
-            batches = repeat(self._all_rows)
+            batches = repeat(self.all_rows)
         if steps > LONG_STEPS or steps * size > LONG_ROWS:
             batches = progress(batches, say("Descending"), steps)
 
@@ -121,68 +112,18 @@ class Surface(Bowl):
             path = descent.descend(descent.cost, gradient, self.stand_ins, batches, theta, alpha, steps)
         return Descent(self.design, self, path, alpha, steps, size, seed)
 
-    def _start(self, start: Any) -> np.ndarray:
-        if start is None:
-            return np.zeros(self.n_parameters)
-        if np.ndim(start) != 1 or len(start) != self.n_parameters:
-            raise InputError(
-                say_counted(
-                    "start needs {n} number, for {names}.",
-                    "start needs {n} numbers, one each for {names}.",
-                    self.n_parameters,
-                    names=series(self.design.names),
-                )
-            )
-        name = say("Each value of start")
-        return np.array([checks.number(name, value, -checks.LARGEST, checks.LARGEST) for value in start])
-
-    def _rows(self, chosen: np.ndarray | slice) -> descent.Rows:
-        X = self.design.matrix(chosen)
-        X -= self.shift
-        X /= self.scale
-        return X, self.design.y[chosen]
-
-    @cached_property
-    def _all_rows(self) -> descent.Rows:
-        return self._rows(slice(None))
-
     def _batch(self, chosen: np.ndarray) -> descent.Rows:
         if self.design.n * self.n_parameters > MAX_KEPT:
             return self._rows(chosen)
-        X, y = self._all_rows
+        X, y = self.all_rows
         return X[chosen], y[chosen]
 
 
-class Attempt(NamedTuple):
-    """The run that a student's gradient gives, or else what went wrong."""
-
-    run: "Descent | None" = None
-    problem: str = ""
-
-
-class Working(NamedTuple):
-    """The numbers of the update rule, a row a step, with mere rounding error shown as 0."""
-
-    slope: np.ndarray
-    theta: np.ndarray  # with one more row: where the next step would land
-    step: np.ndarray  # −α × slope
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Descent(Result):
+class Descent(Walk):
     surface: Surface
-    path: descent.Path
-    alpha: float
-    steps: int  # as asked for; a run that blows up takes fewer
     batch_size: int
     seed: int
-    own_gradient: OwnGradient | None = None
-
-    @copied_property
-    def history(self) -> pd.DataFrame:
-        """A row a step, from the start at step 0: theta0, theta1, ... and the cost on all rows."""
-        table = pd.DataFrame(self.path.theta, copy=True).add_prefix("theta")
-        return table.assign(cost=self.path.cost).rename_axis("step")
 
     @property
     def coef(self) -> pd.Series:
@@ -229,22 +170,16 @@ class Descent(Result):
     def above_limit(self) -> bool:
         return self.alpha > self.limit and not self.at_limit
 
-    @cached_property
-    def converged_at(self) -> int | None:
-        """The step from which θ stays at the minimum."""
-        arrived = self.surface.height(self.path.theta) <= CONVERGED * self.surface.baseline_cost
-        if self.path.blew_up or not arrived[-1]:
-            return None
-        away = np.flatnonzero(~arrived)
-        return int(away[-1]) + 1 if away.size else 0
+    @property
+    def arrived(self) -> np.ndarray:
+        return self.surface.height(self.path.theta) <= CONVERGED * self.surface.baseline_cost
 
     @property
-    def last_step(self) -> int:
-        """The step at which it converged, or else the last that it took."""
-        return len(self.path.cost) - 1 if self.converged_at is None else self.converged_at
+    def minimum(self) -> np.ndarray:
+        return self.surface.minimum
 
     @property
-    def status(self) -> Literal["converged", "running", "diverged"]:
+    def status(self) -> Status:
         if self.converged_at is not None:
             return "converged"
         return "diverged" if self.path.blew_up or self._is_climbing else "running"
@@ -264,15 +199,6 @@ class Descent(Result):
     def moves(self) -> tuple[Move, ...]:
         """What each step did, from step 1 to `last_step`."""
         return self.surface.moves(self.path.theta[: self.last_step + 1])
-
-    @cached_property
-    def working(self) -> Working:
-        theta, slope = self.path.theta[: self.last_step + 1], self.path.slope[: self.last_step + 1]
-        with np.errstate(over="ignore", invalid="ignore"):
-            noise = CANCELLED_THETA * np.abs(theta) + self.alpha * self.surface.noise
-            landings = denoise(theta - self.alpha * slope, noise)
-            slope = denoise(slope, self.surface.noise)
-            return Working(slope, np.vstack([theta[0], landings]), -self.alpha * slope)
 
     @property
     def costs(self) -> np.ndarray:
@@ -298,24 +224,9 @@ class Descent(Result):
         """Another descent on the same rows."""
         return self.surface.run(options, self.own_gradient)
 
-    @cached_property
-    def attempt(self) -> Attempt:
-        """The same descent by the student's gradient, if there is one."""
-        if (own := self.own_gradient) is None:
-            return Attempt()
-
-        def gradient(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> np.ndarray:
-            return student.call(own, theta.shape, X=X.copy(), y=y.copy(), theta=theta.copy())
-
+    def with_gradient(self, gradient: descent.Gradient) -> "Descent":
         start = self.path.theta[0]
-        try:
-            with redirect_stdout(io.StringIO()):  # a print inside it would be repeated thousands of times
-                run = self.surface.descend(
-                    self.alpha, self.steps, start, self.batch_size, self.seed, gradient
-                )
-        except student.StudentError as error:
-            return Attempt(problem=str(error))
-        return Attempt(run)
+        return self.surface.descend(self.alpha, self.steps, start, self.batch_size, self.seed, gradient)
 
     @property
     def alpha_and_limit(self) -> tuple[str, str]:

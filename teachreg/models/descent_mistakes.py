@@ -7,6 +7,7 @@ import numpy as np
 from ..numerics.tolerances import CANCELLED_THETA, GRADIENT_NOISE, SAME_GRADIENT
 from .descent import Descent
 from .result import denoise
+from .walk import Walk
 
 Slip = Literal["sign", "sum", "double", "half"]
 
@@ -20,19 +21,19 @@ class Mismatch(NamedTuple):
     slip: Slip | None = None  # the usual mistake that gives this ratio, if just one does
 
 
-def is_finite(run: Descent, step: int) -> bool:
+def is_finite(run: Walk, step: int) -> bool:
     return bool(np.isfinite(run.path.slope[step]).all())
 
 
-def same_path(right: Descent, yours: Descent) -> bool:
+def same_path(right: Walk, yours: Walk) -> bool:
     """Whether the gradients agree at every step that both runs take."""
     both = min(len(right.path.slope), len(yours.path.slope))
-    return _agree(yours.path.slope[:both], right.path.slope[:both], right.surface.noise)
+    return agree(yours.path.slope[:both], right.path.slope[:both], right.surface.noise)
 
 
 def mismatch_at_start(right: Descent, yours: Descent) -> Mismatch | None:
     noise = right.surface.noise
-    if _agree(yours.path.slope[:1], right.path.slope[:1], noise):
+    if agree(yours.path.slope[:1], right.path.slope[:1], noise):
         return None
     theirs, ours = denoise(yours.path.slope[0], noise), denoise(right.path.slope[0], noise)
     largest = np.abs(ours).argmax()
@@ -44,7 +45,7 @@ def mismatch_at_start(right: Descent, yours: Descent) -> Mismatch | None:
     return Mismatch(theirs, ours, ratio, slips[0] if len(slips) == 1 else None)  # m = 2 makes two look alike
 
 
-def _agree(theirs: np.ndarray, ours: np.ndarray, noise: np.ndarray) -> bool:
+def agree(theirs: np.ndarray, ours: np.ndarray, noise: np.ndarray) -> bool:
     """Each has a row a step. A derivative is judged against the largest that it gets."""
     allowed = SAME_GRADIENT * np.abs(ours).max(axis=0) + GRADIENT_NOISE * noise
     return bool((np.abs(theirs - ours) <= allowed).all())
@@ -61,15 +62,15 @@ class Landing(NamedTuple):
     off_by: float  # the distance from the right place
 
 
-def landings(run: Descent, step: int) -> list[Landing]:
+def landings(run: Walk, step: int) -> list[Landing]:
     """Where the next step lands, and then where each of the usual mistakes would."""
     now, right = run.working.theta[step : step + 2]
-    minimum = run.surface.minimum
     mistakes: dict[Way, np.ndarray] = {
         "uphill": 2 * now - right,
         "first_only": np.append(right[0], now[1:]),
-        "minimum": denoise(minimum, np.abs(minimum).max()),
     }
+    if (minimum := run.minimum) is not None:
+        mistakes["minimum"] = denoise(minimum, np.abs(minimum).max())
     found = [Landing("right", right, 0.0)]
     for way, theta in mistakes.items():
         theta = denoise(theta, CANCELLED_THETA * np.abs(now))

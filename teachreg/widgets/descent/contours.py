@@ -13,7 +13,7 @@ from ...scene.markup import Markup, by, during, el
 from ...scene.panels import Panel, panel
 from ...scene.quiz import Question
 from .narration import about_shape
-from .runs import DIAMOND, WIDTH, Picture, Run, Trace, aside, drawn_in, minimum_at, text_while, walk
+from .runs import DIAMOND, WIDTH, BowlPicture, Run, Trace, aside, drawn_in, minimum_at, text_while, walk
 
 RING_POINTS = 73  # one every 5°
 MARGIN = 0.12  # keeps the start in sight when the axes are made square
@@ -36,7 +36,7 @@ def axis_names(design: Design) -> tuple[str, str]:
     return say("θ₀ (intercept)"), say("θ₁ (slope)")
 
 
-class Contours(Picture):
+class Contours(BowlPicture):
     def panel(self) -> Panel:
         surface, reach = self.surface, self._reach()
         in_sight = np.vstack([self._ring(1.25 * reach), self.start])

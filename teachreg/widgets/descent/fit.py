@@ -16,7 +16,7 @@ from ...scene.markup import Markup, Sliding, by, el, shapes
 from ...scene.panels import Panel, panel
 from ...scene.quiz import Question
 from .narration import about_theta
-from .runs import WIDTH, Picture, Run, Trace, aside, dashes, drawn_in, text_by_step, text_while
+from .runs import WIDTH, BowlPicture, Run, Trace, aside, dashes, drawn_in, text_by_step, text_while
 
 JITTER, LEVEL = 0.28, 0.42  # half of the width of a group's dots, and of its level, where groups are 1 apart
 UNSEEN = 0.05  # pixels; many patterns this small still add up to less than one
@@ -52,7 +52,7 @@ def _across(curves: Curves, rows: np.ndarray) -> Across:
     return Across(say("the rows, in order"), ends, rows + 1, [np.array(ends)])
 
 
-class Fit(Picture):
+class Fit(BowlPicture):
     """A picture of the predictions at some rows of X.
 
     At any θ their heights are a weighted sum of a few fixed patterns, so a step needs only its weights.

@@ -1,14 +1,16 @@
 """What gradient descent says: its sentences for each step, and what it says of the cost surface."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ...language.messages import message, n_rows, say, say_counted, sentences
 from ...language.numbers import decimals_for, num
 from ...language.width import brief
 from ...models.bowl import LONGEST, RAVINE, Kind, Move
 from ...models.descent import Descent, Surface
-from ...models.descent_mistakes import Mismatch, Slip, is_finite, mismatch_at_start, same_path
+from ...models.descent_mistakes import Slip, is_finite, mismatch_at_start, same_path
+from ...models.walk import Walk
 from ...scene.markup import Markup, by, during, el, filled, position
 from ..digits import USUAL
 from .rule import vector
@@ -36,7 +38,7 @@ def step_label() -> Markup:
     return during(1, None, el("span", filled(say(STEP), step=position("step")), " "))
 
 
-def narration(run: Run) -> Markup:
+def narration(run: Run[Descent]) -> Markup:
     right = run.right
     said = [_start(right), *_steps(right)]
     if right.last_step > 0:
@@ -45,7 +47,10 @@ def narration(run: Run) -> Markup:
         said.append(_ended(right))
     if run.yours is None:
         return by("step", said)
-    return el("span", by("step", said), el("span.yours", " ", by("step", _comparison(right, run.yours))))
+    mistake = partial(_mistake, right, run.yours)
+    return el(
+        "span", by("step", said), el("span.yours", " ", by("step", comparison(right, run.yours, mistake)))
+    )
 
 
 def _cost(J: float) -> str:
@@ -144,7 +149,7 @@ def _ended(run: Descent) -> str:
     return say("The right gradient diverged at step {step}.", step=step)
 
 
-def _comparison(right: Descent, yours: Descent) -> list[str]:
+def comparison(right: Walk, yours: Walk, mistake: Callable[[], str]) -> list[str]:
     """How the student's gradient differs at the start, and what that does to J at each step."""
     if not is_finite(yours, 0):
         return [say("Your gradient is not a finite number at the start.")]
@@ -152,7 +157,7 @@ def _comparison(right: Descent, yours: Descent) -> list[str]:
         return [say("Your gradient follows the same path.")]
     last = yours.last_step
     costs = [_cost(J) for J in yours.costs[: last + 1].tolist()]
-    said = [_mistake(mismatch_at_start(right, yours))]
+    said = [mistake()]
     said += [say("Your gradient gives J = {J}.", J=J) for J in costs[1:]]
     if not is_finite(yours, last):
         said[-1] = say("Your gradient is not a finite number at step {step}.", step=last)
@@ -165,7 +170,8 @@ def _comparison(right: Descent, yours: Descent) -> list[str]:
     return said
 
 
-def _mistake(mismatch: Mismatch | None) -> str:
+def _mistake(ours: Descent, theirs: Descent) -> str:
+    mismatch = mismatch_at_start(ours, theirs)
     if mismatch is None:
         return say("Your gradient is right there, but not at every later θ.")
     yours = vector(mismatch.theirs)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...language.messages import say
 from ...language.numbers import num
+from ...models.walk import Walk
 from ...scene.chart import Chart, span
 from ...scene.lettering import label, spread
 from ...scene.markup import Markup, by, el, stride
@@ -11,7 +12,7 @@ from ...scene.panels import Panel, panel
 from ..words import theta
 from .narration import about_shape
 from .rule import ROWS, parameters, rule
-from .runs import WIDTH, Picture, Run, Trace, aside, dashes, text_while
+from .runs import WIDTH, BowlPicture, Picture, Run, Trace, aside, dashes, text_while
 
 EARLY_STEPS, LATER_VERTICES = 40, 60  # of a curve that zigzags
 SMOOTH_VERTICES = 24  # of one that does not
@@ -37,7 +38,7 @@ def _lines(chart: Chart, values: np.ndarray, end: int, steps: np.ndarray) -> lis
     return lines
 
 
-class CostCurve(Picture):
+class CostCurve(Picture[Walk]):
     WIDTH = 310  # the update rule needs more than a third of the stage
     RULE, RULE_ROW = 34, 23  # the height that it takes from the chart, in pixels
 
@@ -47,7 +48,7 @@ class CostCurve(Picture):
         self.chart = chart = Chart(
             (0, self.first.steps), (0, top), say("iteration"), say("cost J"), self.WIDTH, height, counts=True
         )
-        right, minimum = chart.x.end - 4, say("minimum {J}", J=num(least))
+        right, minimum = chart.x.end - 4, self.floor(num(least))
         keys = [label(minimum, right, chart.y(least) - 7, "small.halo.chosen", "end")]
         if self.runs[0].yours:
             keys.append(
@@ -60,6 +61,11 @@ class CostCurve(Picture):
             by("alpha", (rule(run.right, self.questions) for run in self.runs)),
             aside(parameters(self.first)),
         )
+
+    def floor(self, J: str) -> str:
+        if self.first.minimum is None:
+            return say("never quite {J}", J=J)
+        return say("minimum {J}", J=J)
 
     def marks(self, run: Run) -> Markup:
         chart, traces = self.chart, run.traces
@@ -85,7 +91,7 @@ class CostCurve(Picture):
         return el(f"path.line.{trace.look}", d=line)
 
 
-class Paths(Picture):
+class Paths(BowlPicture):
     NAMED, DETAILED, MOST = 10, 12, 60  # curves: with a label; that can each have every vertex; at all
     TIE_DECIMALS = 12  # coefficients that agree this far are named in their own order
 

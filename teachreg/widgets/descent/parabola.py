@@ -12,7 +12,7 @@ from ...scene.markup import Markup, by, during, el
 from ...scene.panels import Panel, panel
 from ...scene.quiz import Question
 from .narration import about_shape
-from .runs import DIAMOND, WIDTH, Picture, Run, Trace, aside, drawn_in, minimum_at, text_while, walk
+from .runs import DIAMOND, WIDTH, BowlPicture, Run, Trace, aside, drawn_in, minimum_at, text_while, walk
 
 POINTS = 61
 BEYOND_START = 1.3  # how far the picture reaches from the minimum, against the start
@@ -22,7 +22,7 @@ HEAD = 6  # of the step's arrow, in pixels
 KEYS = 22, 36, 50, 64  # the heights of the lines of words in the parabola's mouth
 
 
-class Parabola(Picture):
+class Parabola(BowlPicture):
     def panel(self) -> Panel:
         surface = self.surface
         reach = BEYOND_START * max(surface.typical_radius, surface.radius(self.start))

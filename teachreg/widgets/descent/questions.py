@@ -5,8 +5,8 @@ from zlib import crc32
 import numpy as np
 
 from ...language.messages import message, say, sentences
-from ...models.descent import Descent
 from ...models.descent_mistakes import Landing, landings
+from ...models.walk import Walk
 from ...scene.quiz import Guess, Question
 from .rule import digits_to_see, look_apart, vector
 
@@ -19,12 +19,12 @@ REASONS = {
 }
 
 
-def questions(run: Descent) -> list[Question]:
+def questions(run: Walk) -> list[Question]:
     asked = (_question(run, step) for step in range(min(QUESTIONS, run.last_step)))
     return [question for question in asked if len(question.guesses) > 1]
 
 
-def _question(run: Descent, step: int) -> Question:
+def _question(run: Walk, step: int) -> Question:
     now, (right, *mistakes) = run.working.theta[step], landings(run, step)
     digits = digits_to_see(now, right.theta)
     offered = [right]

@@ -7,7 +7,7 @@ import numpy as np
 from ...language.messages import commas, say
 from ...language.numbers import num
 from ...language.width import shortened
-from ...models.descent import Descent
+from ...models.walk import Walk
 from ...scene.markup import Markup, by, el
 from ...scene.panels import heads, table
 from ...scene.quiz import Question
@@ -41,7 +41,7 @@ def digits_to_see(now: np.ndarray, after: np.ndarray) -> int:
     return next(enough, MOST_GUESS_DIGITS)
 
 
-def rule(run: Descent, questions: Sequence[Question]) -> Markup:
+def rule(run: Walk, questions: Sequence[Question]) -> Markup:
     size, thetas = run.surface.n_parameters, run.working.theta
     asked = {question.step: question for question in questions}
     digits = [
@@ -53,7 +53,7 @@ def rule(run: Descent, questions: Sequence[Question]) -> Markup:
     return table(say("The update rule"), head, rows, "even.tight")
 
 
-def parameters(run: Descent) -> str:
+def parameters(run: Walk) -> str:
     """What each θ in the rule belongs to."""
     names = [shortened(name, 110) for name in run.design.names[:ROWS]]
     if run.design.formula.intercept:
@@ -61,7 +61,7 @@ def parameters(run: Descent) -> str:
     return commas([f"{theta(j)}: {name}" for j, name in enumerate(names)])
 
 
-def _row(run: Descent, j: int, digits: list[int], asked: dict[int, Question]) -> Markup:
+def _row(run: Walk, j: int, digits: list[int], asked: dict[int, Question]) -> Markup:
     """θⱼ's sum at every step."""
     thetas, slopes = run.working.theta[:, j].tolist(), run.working.slope[:, j].tolist()
     sums = [_sum(thetas[k], run.alpha, slopes[k], thetas[k + 1], digits[k]) for k in range(len(slopes))]

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...language.messages import say
-from ...models.descent import Descent
+from ...models.descent import Descent, Surface
+from ...models.walk import AnyWalk, Walk
 from ...scene.chart import Chart
 from ...scene.layout import Offer
 from ...scene.lettering import label
@@ -40,12 +41,12 @@ class Trace(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
-    right: Descent
+class Run(Generic[AnyWalk]):
+    right: AnyWalk
     preview: bool  # show faintly where the run will go
 
     @property
-    def yours(self) -> Descent | None:
+    def yours(self) -> AnyWalk | None:
         """The run with the student's gradient."""
         return self.right.attempt.run
 
@@ -58,7 +59,7 @@ class Run:
     def traces(self) -> list[Trace]:
         """The right path, and then the student's."""
 
-        def trace(run: Descent, end: int, is_yours: bool) -> Trace:
+        def trace(run: Walk, end: int, is_yours: bool) -> Trace:
             shown = slice(run.last_step + 1)
             return Trace(run.path.theta[shown], run.path.cost[shown], end, is_yours)
 
@@ -66,10 +67,10 @@ class Run:
         return [right, trace(self.yours, self.yours.last_step, is_yours=True)] if self.yours else [right]
 
 
-class Picture:
+class Picture(Generic[AnyWalk]):
     chart: Chart
 
-    def __init__(self, runs: Sequence[Run], offer: Offer, questions: Sequence[Question]) -> None:
+    def __init__(self, runs: Sequence[Run[AnyWalk]], offer: Offer, questions: Sequence[Question]) -> None:
         self.runs, self.offer, self.questions = runs, offer, questions
         self.height = QUIZ_HEIGHT if questions else HEIGHT
         self.first = runs[0].right  # for what every α has in common
@@ -86,7 +87,7 @@ class Picture:
         """The tracks of any axes that only this picture's marks follow."""
         return {}
 
-    def marks(self, run: Run) -> Markup:
+    def marks(self, run: Run[AnyWalk]) -> Markup:
         raise NotImplementedError
 
     def marks_by_alpha(self) -> Markup:
@@ -111,6 +112,12 @@ class Picture:
         unit = self.chart.x(1) - self.chart.x(0)
         ahead = self.chart.inside(el("g.ghost", *curves)) if run.preview else None
         return el("g", ahead, self.chart.inside(*curves, until=stride(unit)))
+
+
+class BowlPicture(Picture[Descent]):
+    """A picture that only least squares has."""
+
+    surface: Surface
 
 
 def walk(run: Run, trace: Trace, points: Sequence[str], carried: Markup = None, line: str = "line") -> Markup:

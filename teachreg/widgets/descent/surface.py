@@ -12,7 +12,7 @@ from ...scene.markup import Markup, el
 from ...scene.panels import Panel, panel, picture
 from .contours import axis_names
 from .narration import about_shape
-from .runs import WIDTH, Picture, Run, aside, drawn_in, minimum_at, start_at, text_while, walk
+from .runs import WIDTH, BowlPicture, Run, aside, drawn_in, minimum_at, start_at, text_while, walk
 
 RINGS, RING_POINTS = 8, 73
 RIB_EVERY, RIB_POINTS = 4, 17  # a rib runs from the minimum up through every so many points of the rim
@@ -34,7 +34,7 @@ def _widest(numbers: list[tuple[float, str]]) -> float:
     return max((width_of(text, SMALL) for _, text in numbers), default=0)
 
 
-class Landscape(Picture):
+class Landscape(BowlPicture):
     def panel(self) -> Panel:
         surface = self.surface
         reach = BEYOND_START * max(surface.typical_radius, surface.radius(self.start))

@@ -7,10 +7,10 @@ from typing import Any
 
 from ...data import checks
 from ...data.options import made_from
-from ...errors import InputTypeError
 from ...language.messages import say
 from ...language.numbers import num
-from ...models.descent import Descent, DescentOptions, OwnGradient, Surface
+from ...models.descent import Descent, DescentOptions, Surface
+from ...models.walk import OwnGradient, check_gradient
 from ...player.widget import View
 from ...scene.controls import slider, switch
 from ...scene.layout import Offer, Scene
@@ -54,10 +54,7 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
 
     def compute(self, options: DescentView) -> Descent:
         checks.whole("steps", options.steps, 1, MAX_STEPS)
-        if not (options.gradient is None or callable(options.gradient)):
-            raise InputTypeError(
-                say("gradient is a function of (X, y, theta). Pass its name, with no brackets.")
-            )
+        check_gradient(options.gradient)
         return self._surface.run(options, options.gradient)
 
     @property
