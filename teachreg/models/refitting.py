@@ -1,7 +1,6 @@
 """One linear model, fitted again to many samples of its rows."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from ..algorithms.linear import least_squares, variances
 from ..data.design import BLOCK
 from ..numerics.factoring import entangled, factor, triangle
-from ..numerics.refits import batch_size, shifts
+from ..numerics.refits import Batch, batches, shifts
 from ..numerics.tolerances import EXACT_FIT
 from .linear import LinearModel, denoise_coef, one_thread
 
@@ -43,18 +42,15 @@ class Refitter:
     @one_thread
     def fit(self, samples: Iterable[np.ndarray], n: int) -> Refits:
         """Each sample lists the positions of its n rows."""
-        remaining = (rows.astype(np.int32) for rows in samples)
-        batches = []
-        while batch := list(islice(remaining, batch_size(n, self._W.shape[1]))):
-            batches.append(self._fit_together(batch, n))
-        return Refits(*map(np.concatenate, zip(*batches, strict=True)))
+        fits = [self._fit_together(batch, n) for batch in batches(self._W, samples, n)]
+        return Refits(*map(np.concatenate, zip(*fits, strict=True)))
 
-    def _fit_together(self, samples: list[np.ndarray], n: int) -> Refits:
-        found = shifts(self._W, self._to_theta, samples)
-        theta, df = self.model.fit.theta + found.shift, np.full(len(samples), n - len(self._to_theta))
+    def _fit_together(self, batch: Batch, n: int) -> Refits:
+        found = shifts(batch.sums, self._to_theta, n / self.model.n)
+        theta, df = self.model.fit.theta + found.shift, np.full(len(batch.sums), n - len(self._to_theta))
         error = np.sqrt(found.variances * (found.sse * found.trusted / df)[:, None])
         for k in np.flatnonzero(~found.trusted):
-            theta[k], error[k], df[k] = self._fit_alone(samples[k])
+            theta[k], error[k], df[k] = self._fit_alone(batch.rows(int(k)))
         return Refits(theta, error, df)
 
     def _fit_alone(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:

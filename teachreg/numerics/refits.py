@@ -5,7 +5,8 @@ residuals of the fit to all the rows. A sample's QᵀQ is then close to a multip
 normal equation loses no digits. It needs only the sums of squares and products of the rows of W = [Q e].
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 TRUSTED = 1e-6
 CELLS = 2**19  # numbers in a temporary array
 CACHED = 2**16  # numbers that stay in the processor's cache
-BATCH_ROWS = 2**23  # rows in all the samples of a batch
+COUNTS = 2**24 * 3 // 2  # in a batch, at two bytes each
 # One matrix product for all the samples is faster up to this many columns, and from this many samples.
 NARROW, MANY = 100, 16
 
@@ -28,18 +29,30 @@ class Shifts(NamedTuple):
     trusted: np.ndarray  # the other samples need a fit of their own
 
 
-def batch_size(n: int, width: int) -> int:
-    """How many samples of n rows to fit together."""
-    return max(1, min(BATCH_ROWS // n, CELLS // width**2))
+class Batch(NamedTuple):
+    sums: np.ndarray  # WᵀW of each sample
+    rows: Callable[[int], np.ndarray]  # those of the sample at this position
 
 
-def shifts(W: np.ndarray, to_theta: np.ndarray, samples: Sequence[np.ndarray]) -> Shifts:
-    """Fit each sample of W's rows. `to_theta` turns coefficients of Q into those of X."""
-    dense = 4 * len(samples[0]) >= len(W) and W.shape[1] <= NARROW and len(samples) >= MANY
-    sums = _sums_by_counts(W, samples) if dense else np.array([_sums(W[rows]) for rows in samples])
+def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int) -> Iterator[Batch]:
+    """Samples of n of W's rows, as many at a time as memory allows."""
+    remaining, width = iter(samples), W.shape[1]
+    most = max(1, CELLS // width**2)
+    if 4 * n >= len(W) and width <= NARROW:  # they share most of their rows
+        counted = (np.bincount(rows.astype(np.intp, copy=False), minlength=len(W)) for rows in remaining)
+        most = min(most, COUNTS // len(W))
+        while len(counts := np.fromiter(islice(counted, most), (np.uint16, len(W)))):
+            yield _by_counts(W, counts)
+    else:
+        while batch := list(islice(remaining, max(1, min(most, CELLS // n)))):
+            yield Batch(np.array([_sums(W[rows]) for rows in batch]), batch.__getitem__)
+
+
+def shifts(sums: np.ndarray, to_theta: np.ndarray, share: float) -> Shifts:
+    """Fit samples that each have this share of the rows. `to_theta` turns Q's coefficients into X's."""
     QtQ, Qte, ete = sums[:, :-1, :-1], sums[:, :-1, -1:], sums[:, -1, -1]
     spreads = np.linalg.eigvalsh(QtQ)
-    trusted = spreads[:, 0] > TRUSTED * np.maximum(spreads[:, -1], len(samples[0]) / len(W))
+    trusted = spreads[:, 0] > TRUSTED * np.maximum(spreads[:, -1], share)
     inverse = np.linalg.inv(np.where(trusted[:, None, None], QtQ, np.eye(len(to_theta))))
     beta = inverse @ Qte
     sse = ete - (beta * Qte).sum(axis=(1, 2))
@@ -51,16 +64,19 @@ def _sums(rows: np.ndarray) -> np.ndarray:
     return rows.T @ rows
 
 
-def _sums_by_counts(W: np.ndarray, samples: Sequence[np.ndarray]) -> np.ndarray:
+def _by_counts(W: np.ndarray, counts: np.ndarray) -> Batch:
     """Each row's products are formed once, and weighted by how often each sample drew that row."""
-    counts = np.empty((len(samples), len(W)), np.float32)
-    for k, rows in enumerate(samples):
-        counts[k] = np.bincount(rows, minlength=len(W))
+
+    def rows(k: int) -> np.ndarray:
+        return np.repeat(np.arange(len(W)), counts[k])
+
+    if len(counts) < MANY:
+        return Batch(np.array([_sums(W[rows(k)]) for k in range(len(counts))]), rows)
     i, j = np.triu_indices(W.shape[1])
-    upper, block = np.zeros((len(samples), len(i))), max(CACHED // len(i), 128)
+    upper, block = np.zeros((len(counts), len(i))), max(CACHED // len(i), 128)
     for start in range(0, len(W), block):
         columns = np.ascontiguousarray(W[start : start + block].T)
         upper += counts[:, start : start + block].astype(float) @ (columns[i] * columns[j]).T
-    sums = np.empty((len(samples), W.shape[1], W.shape[1]))
+    sums = np.empty((len(counts), W.shape[1], W.shape[1]))
     sums[:, i, j] = sums[:, j, i] = upper
-    return sums
+    return Batch(sums, rows)

@@ -24,6 +24,7 @@ def scattered(rng, n):
 def resampled(rng, n):
     drawn = rng.integers(n, size=(rng.integers(2, 12), n + 1))
     drawn[:, 0] = (drawn[:, 1] + rng.integers(1, n, len(drawn))) % n  # two different rows make a line
+    drawn[0, -1] = n
     return *scattered(rng, n), drawn
 
 

@@ -106,7 +106,7 @@ def test_the_adjusted_picture_is_the_added_variable_plot():
 @pytest.mark.parametrize(
     ("data", "spread", "coverage"),
     [
-        (EVEN, "luck can explain", "fits the promise"),
+        (EVEN, "luck can explain", "luck can explain"),
         (FUNNEL, "seldom", "far below"),
         (WAIST, "seldom", "far above"),
     ],

@@ -16,7 +16,7 @@ def data(rng: Rng) -> pd.DataFrame:
 
 
 # Many digits, values below 0, and a row that repeats.
-FINE = floats([-0.3237, 0.0514, 0.0514, 0.1648, 0.4071], [-0.0763, 0.1046, 0.1046, -0.2361, 0.3028])
+FINE = floats([-0.0324, 0.0051, 0.0051, 0.0164, -0.0417], [-0.0763, 0.1046, 0.1046, -0.2361, -0.3028])
 
 
 def _error(x: Array, y: Array) -> float:

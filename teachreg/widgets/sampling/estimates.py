@@ -32,6 +32,16 @@ def _on_axis(chart: Chart, values: np.ndarray) -> np.ndarray:
     return np.clip(chart.x(values), chart.x.start, chart.x.end)
 
 
+def _bracket(chart: Chart, lower: float, upper: float, y: float, tick: int) -> str | None:
+    """A bar with a tick at each end, but for an end that is beyond the axis."""
+    if math.isnan(lower):
+        return None
+    x = chart.x
+    left, right = (min(max(x(end), x.start), x.end) for end in (lower, upper))
+    ticks = (f"M{end:.0f} {y - tick}v{2 * tick}" for end in (left, right) if x.start < end < x.end)
+    return f"M{left:.0f} {y}H{right:.0f}{''.join(ticks)}"
+
+
 def _upright(chart: Chart, value: float | None, look: str, top: float) -> Markup:
     if value is None or math.isnan(value):
         return None
@@ -61,9 +71,9 @@ def histogram(run: Samples, across: Span, height: int) -> Markup:
     brick = f"h{wide - 0.8:.1f}v{tall * 0.86:.1f}h{0.8 - wide:.1f}z"
     corners = chart.points(centre + bins * width, levels)
     landed = [f"M{corner}{brick}" if known else "" for corner, known in zip(corners, run.known, strict=True)]
-    beyond = np.cumsum(run.known & ((run.estimates < low) | (run.estimates > high)))
-    notes = [
-        say("{count} beyond the axis, shown at its end", count=count) if count else None for count in beyond
+    beyond = [
+        _beyond(wanted < first, message("← {count}"), chart.x.start + 2, chart.y(piles[first]) - 4, "start"),
+        _beyond(wanted > last, message("{count} →"), chart.x.end - 2, chart.y(piles[last]) - 4, "end"),
     ]
     top = RULERS[1] + 26
     return chart.picture(
@@ -71,10 +81,16 @@ def histogram(run: Samples, across: Span, height: int) -> Markup:
         *(_falling(run, corners, brick, turn, top) for turn in (0, 1)),
         _upright(chart, run.truth, "dashed.chosen", top + 6),
         _upright(chart, run.centre, "thin.data", top + 6) if run.resampled else None,
-        _centred(chart, by("step", [None, *notes]), top + 20, "small.halo.muted") if beyond[-1] else None,
+        *beyond,
         _centre_name(chart, run, words, top),
         *_rulers(chart, run, words),
     )
+
+
+def _beyond(outside: np.ndarray, text: str, x: float, y: float, anchor: str) -> Markup:
+    """How many of the bricks at one end of the axis belong further out."""
+    counts = [say(text, count=count) if count else None for count in outside.cumsum().tolist()]
+    return label(by("step", [None, *counts]), x, y, "small.halo.muted", anchor) if outside.any() else None
 
 
 def _centre_name(chart: Chart, run: Samples, words: Words, y: float) -> Markup:
@@ -121,14 +137,7 @@ def _rulers(chart: Chart, run: Samples, words: Words) -> list[Markup]:
     for text, values, y, look in zip(
         texts, (run.spreads, run.formula_errors), RULERS, ("model", "baseline"), strict=True
     ):
-        lefts, rights = (
-            _on_axis(chart, run.centre - values).tolist(),
-            _on_axis(chart, run.centre + values).tolist(),
-        )
-        paths = [
-            None if math.isnan(a) else f"M{a:.0f} {y - 3}v6m0 -3H{b:.0f}m0 -3v6"
-            for a, b in zip(lefts, rights, strict=True)
-        ]
+        paths = [_bracket(chart, run.centre - value, run.centre + value, y, 3) for value in values.tolist()]
         said = [
             None if math.isnan(value) else say(text, value=words.error(value)) for value in values.tolist()
         ]
@@ -199,17 +208,13 @@ def two_intervals(run: Samples, across: Span, height: int) -> Markup:
     if math.isnan(run.centre):
         return chart.picture()
 
-    def bar(lower: float, upper: float, y: int) -> str:
-        left, right = _on_axis(chart, np.array([lower, upper]))
-        return f"M{left:.1f} {y - 5}v10m0 -5H{right:.1f}m0 -5v10"
-
     def reading(lower: float, upper: float) -> str:
         return say("{lower} to {upper}", lower=words.value(lower), upper=words.value(upper))
 
     first, second = height // 4 + 6, height // 2 + 14  # the heights of the two intervals
     middles = run.middles.tolist()
     waiting = say("after {count:,} resamples", count=run.fewest_for_middle)
-    bars = [None if math.isnan(lower) else bar(lower, upper, second) for lower, upper in middles]
+    bars = [_bracket(chart, lower, upper, second, 5) for lower, upper in middles]
     readings = [waiting if math.isnan(lower) else reading(lower, upper) for lower, upper in middles]
     # The golden ratio spreads the dots evenly, so that they do not hide each other.
     heights = second + 16 + (chart.y.start - second - 24) * (np.arange(run.plan.samples) * 0.618 % 1)
@@ -229,7 +234,7 @@ def two_intervals(run: Samples, across: Span, height: int) -> Markup:
         *true,
         _centred(chart, say("by the formula"), first - 30, "halo.strong.baseline"),
         _centred(chart, reading(*run.one_interval), first - 15, "small.halo.baseline"),
-        el("path.line.baseline", d=bar(*run.one_interval, first)),
+        el("path.line.baseline", d=_bracket(chart, *run.one_interval, first, 5)),
         _centred(chart, say("by the bootstrap"), second - 30, "halo.strong.model"),
         _centred(chart, by("step", [waiting, *readings]), second - 15, "small.halo.model"),
         el("path.line.model", d=by("step", [None, *bars])),

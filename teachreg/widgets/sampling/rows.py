@@ -36,9 +36,7 @@ class Rows:
             span(plane.x), up, names[0], names[1], height=height, x_dated=plane.dated, y_dated=target.dated
         )
         self.ends = np.array(self.chart.x_span)
-        self.most = min(
-            DOTS // chosen.plan.samples, BACKDROP // 2
-        )  # dots of a sample; a resample's cost half
+        self.most = min(DOTS // chosen.plan.samples, BACKDROP // 2)  # dots of a sample
         self.thinned = chosen.design.n > BACKDROP or runs.stops[-1] > self.most
 
     def panel(self) -> Panel:
@@ -90,7 +88,8 @@ class Rows:
     def _resampled_dots(self, run: Samples) -> Markup:
         if not run.resampled:
             return None
-        shown = run.one_sample[thin(run.plan.n, 2 * self.most)]
+        # A resample's dots take half the room in a page, so up to twice as many are all drawn.
+        shown = run.one_sample[thin(run.plan.n, run.plan.n if run.plan.n <= 2 * self.most else self.most)]
         x, y = self.chart.x(self.plane.x[shown]), self.chart.y(self.plane.y[shown])
         counts = np.array([np.bincount(rows, minlength=run.design.n)[shown] for rows in run.rows()])
         (everyone,), (nobody,) = packed(y[None]), packed(0 * y[None])

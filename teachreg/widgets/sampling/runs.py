@@ -61,9 +61,10 @@ class Runs:
         return next(group for group in groups if n in group)
 
     def estimate_span(self, run: Samples) -> Span:
-        """Room for the estimates of the smallest size on this axis, and for the intervals of the next."""
+        """Room for the estimates of the smallest size on this axis, and for the intervals of the others."""
         sizes = self._sharing(run.plan.n)
-        widest, second = (run.but("population", n) for n in (sizes[0], sizes[:2][-1]))
+        next_size = sizes[0] if sizes[0] == self.chosen.plan.n else sizes[:2][-1]
+        widest, second = (run.but("population", n) for n in (sizes[0], next_size))
         reach = max(3 * _deviation(widest), 4.6 * _deviation(second))
         ends = [widest.centre - reach, widest.centre + reach]
         if run.resampled and np.isfinite(run.centre):  # its one sample may be a wild one
