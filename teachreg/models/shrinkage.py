@@ -119,7 +119,7 @@ class Search:
     def in_units(self, betas: np.ndarray) -> np.ndarray:
         """Rows of standardised coefficients in the data's own units, after the intercept if there is one."""
         data = self.training.whole
-        slopes = denoise(betas, np.abs(betas).max(axis=1, keepdims=True)) * data.per_sd
+        slopes = betas * data.per_sd
         if not self.training.design.formula.intercept:
             return slopes
         x_means, y_mean = data.centre[:-1], data.centre[-1]
@@ -147,7 +147,7 @@ class ShrunkModel(Result):
     def standardised_coef(self) -> pd.Series:
         """β, on which the penalty falls: the change in the prediction for one standard deviation more."""
         names = [column.name for column in self.design.columns()]
-        return pd.Series(denoise(self._beta, np.abs(self._beta).max()), names, name="standardised")
+        return pd.Series(self._beta, names, name="standardised", copy=True)
 
     @property
     def selected(self) -> list[str]:

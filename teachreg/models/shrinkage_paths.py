@@ -46,7 +46,8 @@ def betas_at(method: Method, data: Standardised, penalties: np.ndarray) -> np.nd
     if not data.Zty.any():
         return np.zeros((len(penalties), len(data.Zty)))
     if method == "ridge":
-        return shrinkage.ridge(data, penalties)
+        rows = shrinkage.ridge(data, penalties)
+        return denoise(rows, np.abs(rows).max(axis=1, keepdims=True))
     bends, betas = [], []
     for penalty, beta in shrinkage.lasso(data):
         bends.append(penalty)

@@ -1,0 +1,1 @@
+"""Shrinkage: ridge and the lasso, as λ grows."""
