@@ -20,9 +20,9 @@ Record = Callable[
 
 
 def best_splits(level: Level, offered: np.ndarray, minbucket: int, record: Record | None = None) -> Splits:
-    """A cut is scored on the node's rows that have its feature. A tie goes to the first feature."""
-    best = BestSoFar(level.features, level.deviance)
-    for feature in level.candidates(offered):
+    """A cut is scored on the node's rows that have its feature. A tie goes to the first on offer."""
+    best = BestSoFar(level.features, level.deviance, offered)
+    for feature in level.candidates(offered > 0):
         # Numbers come with their cuts. Categories must first be put in an order.
         cuts = feature.cuts(category_order(feature, minbucket)) if isinstance(feature, Tally) else feature
         weights = weight(cuts.n, minbucket) * cuts.parts_values

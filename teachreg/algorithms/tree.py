@@ -10,7 +10,7 @@ from ..numerics.nodes import LEAF, UNDECIDED, Features, Stop, Tree
 from .split import Record, best_splits
 from .surrogates import best_surrogates
 
-Offer = Callable[[Level], np.ndarray]  # [feature, node]: which features each node may use
+Offer = Callable[[Level], np.ndarray]  # [feature, node]: 0 if the node may not use it; more wins a tie
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def grow(
         # A branch cannot gain more than its risk, less the price of the splits that lead to it.
         possible_gain = np.minimum(possible_gain, level.risk)
         stop = reason_to_stop(level, rules, possible_gain <= price)
-        splits = best_splits(level, offer(level) & (stop == Stop.NONE), rules.minbucket, record)
+        splits = best_splits(level, offer(level) * (stop == Stop.NONE), rules.minbucket, record)
         side = level.sides(splits)
 
         # A row that lacks the split's feature follows a surrogate, or else the majority.

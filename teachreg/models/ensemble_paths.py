@@ -20,7 +20,10 @@ from ..errors import InputError, InputTypeError
 from ..language.messages import say, series
 from ..numerics.members import Member
 from ..numerics.nodes import BELOW, LEAF, UNDECIDED, Tree
-from .ensembles import Trees
+from ..numerics.tolerances import PROBABILITY_DECIMALS
+from .ensemble_grid import some_rows
+from .ensemble_members import winners
+from .ensemble_result import Trees, of_own_class
 from .result import denoise
 from .thresholds import Threshold
 from .tree_conditions import Condition
@@ -29,11 +32,16 @@ from .tree_inputs import tree_features
 TOP_LEVELS = 4  # of splits
 FIRST_QUESTIONS = (1, 2, 3)  # the root and its children
 EXAMPLES = (0.85, 0.5, 0.15)  # quantiles of the target; the first is far from the mean, where boosting starts
+CLASS_EXAMPLES = (0.02, 0.15, 0.6)  # quantiles of the probability of a row's own class; the first is disputed
+CLASS_CANDIDATES = 400  # rows
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """Its arrays have an entry for each single tree, and then one for each tree of the ensemble."""
+    """Its arrays have an entry for each single tree, and then one for each tree of the ensemble.
+
+    For classes, an entry of `each` or `so_far` has a value for each class, and `actual` is a class's number.
+    """
 
     label: Hashable | None  # in the frame's index; None for the user's own
     values: list[Feature]  # each with its one value
@@ -56,12 +64,21 @@ def every_member(result: Trees) -> list[Member]:
 
 
 def examples(result: Trees) -> list[Observation]:
-    """Rows with a high, a middle and a low target: from the test rows if there are any, and without gaps."""
+    """Rows with a high, a middle and a low target, or whose class is hard, less hard and easy to tell.
+
+    They are test rows if there are any, and have no gaps.
+    """
     source = result.train if result.test is None else result.test
     has_gap = reduce(np.logical_or, (np.isnan(feature.x) for feature in source.features))
     candidates = np.arange(source.n) if has_gap.all() else np.flatnonzero(~has_gap)
-    by_target = candidates[source.target.x[candidates].argsort(kind="stable")]
-    wanted = list(dict.fromkeys(by_target[round(share * (len(by_target) - 1))] for share in EXAMPLES))
+    key, shares = source.target.x[candidates], EXAMPLES
+    if source.classes:
+        candidates = candidates[some_rows(len(candidates), CLASS_CANDIDATES)]
+        rows = source.rows(np.isin(np.arange(source.n), candidates))
+        (key,), shares = of_own_class([result.in_the_end(result.each(rows))], rows), CLASS_EXAMPLES
+        key = key.round(PROBABILITY_DECIMALS)
+    in_order = candidates[key.argsort(kind="stable")]
+    wanted = list(dict.fromkeys(in_order[round(share * (len(in_order) - 1))] for share in shares))
     rows = source.rows(np.isin(np.arange(source.n), wanted))
     followed = _followed(result, rows, rows.index.tolist(), rows.target.x.tolist())
     return [followed[sorted(wanted).index(row)] for row in wanted]
@@ -92,10 +109,10 @@ def _followed(
     result: Trees, rows: Design, labels: Sequence[Hashable | None], actual: Sequence[float | None]
 ) -> list[Observation]:
     singles, members = list(result.single_trees.each(rows)), list(result.each(rows))
-    singles_so_far = [np.mean(singles[: k + 1], axis=0) for k in range(len(singles))]
-    scale = result.train.y.std()
-    each = denoise(np.array(singles + members), scale)
-    so_far = denoise(np.array([*singles_so_far, *result.combined(iter(members))]), scale)
+    each = denoise(np.array(singles + members), result.scale)
+    so_far = denoise(
+        np.array([*result.single_trees.so_far(rows), *result.combined(iter(members))]), result.scale
+    )
     reached = _reached(every_member(result), rows)
     return [
         Observation(
@@ -103,8 +120,8 @@ def _followed(
             [replace(feature, x=feature.x[k : k + 1]) for feature in rows.features],
             actual[k],
             reached[:, k],
-            each[:, k],
-            so_far[:, k],
+            each[..., k],
+            so_far[..., k],
         )
         for k in range(rows.n)
     ]
@@ -174,6 +191,21 @@ def _passing(table: Tree, place: int, feature: Feature) -> np.ndarray:
         return np.arange(len(feature.levels)) < table.threshold[place]
     side = table.side[place, : len(feature.levels)]
     return np.where(side == UNDECIDED, table.larger_side(np.array([place])), side) == BELOW
+
+
+class Lead(NamedTuple):
+    """The class that is ahead for an observation."""
+
+    kind: int
+    probability: float
+    tied: bool  # with a later class
+
+
+def leads(observation: Observation) -> list[Lead]:
+    """After each tree."""
+    shares = observation.so_far.round(PROBABILITY_DECIMALS)
+    tied = (shares == shares.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    return list(map(Lead, winners(shares.T).tolist(), shares.max(axis=1).tolist(), tied.tolist()))
 
 
 def times_asked(trees: Sequence[Top]) -> Counter[str]:

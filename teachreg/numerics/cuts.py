@@ -123,11 +123,14 @@ class Tally:
 
 
 class BestSoFar:
-    """Each node's best cut among those that it has been shown. A tie goes to the one shown first."""
+    """Each node's best cut among those that it has been shown.
 
-    def __init__(self, features: Features, deviance: np.ndarray) -> None:
+    A tie goes to the feature with the highest `rank` [feature, node], and then to the one shown first.
+    """
+
+    def __init__(self, features: Features, deviance: np.ndarray, rank: np.ndarray) -> None:
         nodes = len(deviance)
-        self._to_beat = NO_GAIN * deviance
+        self._to_beat, self._rank = NO_GAIN * deviance, rank
         self.splits = Splits(
             feature=np.full(nodes, LEAF, np.int16),
             threshold=np.zeros(nodes),
@@ -141,9 +144,14 @@ class BestSoFar:
         gain = gains[at]
         most = np.zeros(len(self._to_beat))
         np.maximum.at(most, cuts.node, gain)
-        better = (gain >= most[cuts.node] * (1 - TIED_GAINS)) & (gain > self._to_beat[cuts.node])
-        nodes, first = np.unique(cuts.node[better], return_index=True)
-        runs = np.flatnonzero(better)[first]
+        best = np.flatnonzero(gain >= most[cuts.node] * (1 - TIED_GAINS))
+        node, rank = cuts.node[best], self._rank[cuts.feature[best], cuts.node[best]].astype(int)
+        held = self.splits.feature[node]
+        tied = (held != LEAF) & (gain[best] >= self.splits.gain[node] * (1 - TIED_GAINS))
+        better = (gain[best] > self._to_beat[node]) | (tied & (rank > self._rank[held, node]))
+        ranked = best[better][np.argsort(-rank[better], kind="stable")]
+        nodes, first = np.unique(cuts.node[ranked], return_index=True)
+        runs = ranked[first]
         if not runs.size:
             return
         asked, splits, left_sum = cuts.questions(runs, at[runs]), self.splits, cuts.left_sum[:, at[runs]]

@@ -23,6 +23,11 @@ class Sample:
     Y: np.ndarray  # [row of Y, draw]
 
     @cached_property
+    def of_classes(self) -> bool:
+        """Whether Y has a 0/1 row for each class. Boosting's residuals have a row a class, and sum to 0."""
+        return len(self.Y) > 1 and bool((self.Y.sum(axis=0) == 1).all())
+
+    @cached_property
     def blocks(self) -> list[Sorted | int]:
         return list(in_blocks(self.features, self.rows))
 
@@ -38,14 +43,15 @@ class Level:
 
         # Measuring from one of the node's own values keeps the digits of large ones, and equal ones equal.
         y, origin = sample.Y.take(draws, axis=1), np.zeros((len(sample.Y), self.size))
-        if len(y) == 1:
-            origin[0][node] = y[0]
+        if not sample.of_classes:
+            for own, values in zip(origin, y, strict=True):
+                own[node] = values
             y -= origin.take(node, axis=1)
         total = np.array([self.sum(values) for values in y])
         residual = y - (total / self.n).take(node, axis=1)
         self.mean = (origin + total / self.n).T
         self.deviance = self.sum((residual**2).sum(axis=0))  # for classes, n × Gini
-        self.risk = self.deviance if len(y) == 1 else self.n - total.max(axis=0, initial=0)
+        self.risk = self.n - total.max(axis=0, initial=0) if sample.of_classes else self.deviance
         self._residual = self.for_all_draws(residual)
         self._counted: tuple[np.ndarray, Counts] | None = None
 

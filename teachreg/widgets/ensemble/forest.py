@@ -4,9 +4,11 @@ import math
 from collections.abc import Sequence
 
 from ...language.messages import say
-from ...language.width import shortened, width_of
+from ...language.width import brief, shortened, width_of
+from ...models.ensemble_members import SINGLE_TREES
 from ...models.ensemble_paths import TOP_LEVELS, Observation, Top
-from ...models.ensembles import SINGLE_TREES, Trees
+from ...models.ensemble_result import Trees
+from ...models.tree_conditions import Condition
 from ...scene.lettering import SMALL, label, spread
 from ...scene.markup import Markup, by, el, trail
 from ...scene.panels import Panel, panel, picture
@@ -111,7 +113,16 @@ class Newest:
 
     def _asked(self, number: int, room: float) -> list[str]:
         questions = (top.questions.get(number) for top in self.tops)
-        return [shortened(rule(question), room, SMALL) if question else "" for question in questions]
+        return [_fitted(question, room) if question else "" for question in questions]
+
+
+def _fitted(question: Condition, room: float) -> str:
+    """The feature's name gives way first, so that the sign and the value can still be read."""
+    text, name = rule(question), brief(question.feature.name)
+    if width_of(text, SMALL) > room and text.startswith(name):
+        rest = text.removeprefix(name)
+        text = shortened(name, max(room - width_of(rest, SMALL), room / 3), SMALL) + rest
+    return shortened(text, room, SMALL)
 
 
 def _grove(shapes: Sequence[Shape], first: int, observations: Sequence[Observation]) -> Markup:
@@ -156,19 +167,34 @@ def _taken(grid: Grid, newest: int) -> str:
     return f"M0 {FOREST}H{WIDTH}V{y:.0f}H{x + grid.cell:.0f}v{grid.cell:.0f}H0z"
 
 
-def forest_panel(result: Trees, tops: Sequence[Top], observations: Sequence[Observation]) -> Panel:
-    shapes = [shape_of(top) for top in tops]
-    newest, write = Newest(tops, shapes), target_format(result)
+def _answers(result: Trees, observation: Observation) -> list[str]:
+    write = target_format(result)
 
     def answer(step: int, value: float) -> str:
         if result.boosted and step >= SINGLE_TREES:
             return say("predicts a residual of {value}", value=write(value))
         return say("predicts {value}", value=write(value))
 
-    paths = [
-        newest.path(observation, [answer(*each) for each in enumerate(observation.each.tolist())])
-        for observation in observations
-    ]
+    return [answer(*each) for each in enumerate(observation.each.tolist())]
+
+
+def _class_answers(result: Trees, observation: Observation) -> list[str]:
+    names = [shortened(name, 130, SMALL) for name in result.design.classes]
+
+    def answer(step: int, values: list[float]) -> str:
+        name = names[values.index(max(values))]
+        if not result.boosted or step < SINGLE_TREES:
+            return say("votes for {label}", label=name)
+        return say("adds most to {label}", label=name) if any(values) else say("changes no score")
+
+    return [answer(*each) for each in enumerate(observation.each.tolist())]
+
+
+def forest_panel(result: Trees, tops: Sequence[Top], observations: Sequence[Observation]) -> Panel:
+    shapes = [shape_of(top) for top in tops]
+    newest = Newest(tops, shapes)
+    answers = _class_answers if result.design.classes else _answers
+    paths = [newest.path(observation, answers(result, observation)) for observation in observations]
     names = [say("Single tree {number}", number=k) for k in range(1, SINGLE_TREES + 1)]
     trees = len(result.members)
     names += [say("Tree {number} of {trees}", number=k, trees=trees) for k in range(1, trees + 1)]

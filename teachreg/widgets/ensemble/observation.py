@@ -10,17 +10,19 @@ from ...data.design import Feature
 from ...language.messages import commas, say, say_counted
 from ...language.numbers import Format, dates, decimals_for, num, to_scale
 from ...language.width import brief, shortened, width_of
+from ...models.ensemble_members import SINGLE_TREES
 from ...models.ensemble_paths import Observation
-from ...models.ensembles import SINGLE_TREES, Trees
+from ...models.ensemble_result import Trees
 from ...scene.chart import Chart, Scale, span, ticks
 from ...scene.controls import menu
 from ...scene.lettering import SMALL, label
 from ...scene.markup import Markup, by, el, trail
 from ...scene.panels import Panel, panel, picture
-from .panels import WIDTH
+from .panels import SHORT, WIDTH
+from .votes import class_picture
 
 ROW = "row"  # the axis that picks the observation
-HEIGHT = 256  # under a caption of two lines
+HEIGHT = SHORT
 FLOOR, CEILING = HEIGHT - 38, 52  # of the piles of dots
 THIN_STAIR = 6  # below this, a dot helps to find the newest
 TWO_LINES = 490  # the width of text that a caption holds
@@ -213,6 +215,8 @@ def _corrections(result: Trees, observation: Observation) -> Markup:
 
 def observation_panel(result: Trees, observations: Sequence[Observation], asked: Counter[str]) -> Panel:
     def drawn(observation: Observation) -> Markup:
+        if result.design.classes:
+            return class_picture(result, observation)
         dots = _dot_plot(result, observation)
         if result.boosted:
             return by("step", [dots, _corrections(result, observation)], [0, SINGLE_TREES])

@@ -9,24 +9,24 @@ import pandas as pd
 from ...data import checks
 from ...data.options import Inputs, made_from
 from ...language.messages import clauses, say, say_counted
+from ...models.ensemble_members import SINGLE_TREES
 from ...models.ensemble_paths import examples, observed, times_asked, tops
+from ...models.ensemble_result import METHODS, MethodOption, Trees
 from ...models.ensembles import (
-    METHODS,
-    SINGLE_TREES,
     BoostingOptions,
     ForestOptions,
-    MethodOption,
-    Trees,
     fit_bagging,
     fit_boosting,
     fit_forest,
 )
 from ...models.tree_inputs import tree_design
 from ...player.widget import View, Widget
-from ...scene.layout import Offer, Scene
+from ...scene.layout import Offer, Scene, tab_axis
 from ...scene.markup import by, during
 from ...scene.panels import place
 from ..words import note
+from .classes import class_panels
+from .effects import dependence_panel, importance_panel
 from .forest import forest_panel
 from .narration import narrate
 from .observation import ROW, observation_panel, row_menu
@@ -54,6 +54,7 @@ class Ensemble(Widget[EnsembleView, Trees]):
 
     Boosting has no out-of-bag rows, so unless `test` says otherwise it holds out a quarter of the rows.
     `observation`, a dict or a row of a frame, is followed through the trees; None in it is a gap.
+    With a target of classes, the trees vote. Tabs show the features' importance and partial dependence.
     """
 
     CONTROLS = ("observation",)
@@ -93,7 +94,14 @@ class Ensemble(Widget[EnsembleView, Trees]):
         observations = examples(result) if given is None else [observed(result, given)]
         if "observation" not in offer:
             observations = observations[:1]
-        trees, predictions = tops(result, observations), Predictions(result)
+        trees = tops(result, observations)
+        if result.design.classes:
+            one_tree, combined = class_panels(result, observations)
+        else:
+            predictions = Predictions(result)
+            one_tree, combined = predictions.one_tree(), predictions.combined()
+        importance = importance_panel(result, opens={tab_axis(2): 2})
+        dependence = dependence_panel(result, offer.whole)
         last = SINGLE_TREES + len(result.members) - 1
         # The sample or the residuals are in front while the sentence introduces them.
         introduced = SINGLE_TREES + 1 if result.boosted else SINGLE_TREES
@@ -105,9 +113,10 @@ class Ensemble(Widget[EnsembleView, Trees]):
             narration=by(ROW, [by("step", said) for said in narrate(result, observations)]),
             places=[
                 place(1, forest_panel(result, trees, observations)),
-                place(1, followed, predictions.one_tree(), shown=during(0, introduced, 1, 0)),
-                place(1, predictions.combined(), errors_panel(result), shown=during(last, None, 1, 0)),
+                place(1, followed, one_tree, importance, shown=during(0, introduced, 1, 0)),
+                place(1, combined, errors_panel(result), dependence, shown=during(last, None, 1, 0)),
             ],
             tools=[row_menu(observations)],
             pace=by("step", [SLOW, FAST], [0, SINGLE_TREES + SLOW_TREES]),
+            partial=not offer.whole,
         )
