@@ -24,6 +24,7 @@ from .tree import DecisionTree
 from .tree_inputs import tree_features, tree_rules, tree_target
 
 SINGLE_TREES = 4  # that an ensemble is compared with
+GROWN_IN_FULL = 20_000  # rows, up to which trees of classes grow until their leaves are pure
 LEAST_CP = float(np.finfo(float).tiny)  # of a split that is kept although it corrects no row
 
 
@@ -39,7 +40,9 @@ def ensemble_rules(minsplit: int, minbucket: int | None, maxdepth: int | None) -
 
 def deep_rules(train: Design) -> Rules:
     """The usual rules of a tree that will be averaged. On many rows, minsplit bounds its memory."""
-    minsplit = max(2, train.n // 5000) if train.classes else max(5, train.n // 1000)
+    if not train.classes:
+        return ensemble_rules(max(5, train.n // 1000), 1, Rules.maxdepth)
+    minsplit = 2 if train.n <= GROWN_IN_FULL else train.n // 2000
     return ensemble_rules(minsplit, 1, Rules.maxdepth)
 
 

@@ -46,9 +46,9 @@ class BoostingOptions(BaggingOptions):
 def bagging(options: BaggingOptions) -> Trees:
     """Average deep trees, each grown on a bootstrap sample of the rows. For classes, the trees vote.
 
-    `minsplit` is 5, or a thousandth of the rows if that is more; for classes it is 2, or a 5,000th. `test` is
-    a frame of other rows, or the share of these rows to hold out, on which the error is measured after each
-    tree.
+    `minsplit` is 5, or a thousandth of the rows if that is more. For classes it is 2, or above 20,000 rows a
+    2,000th of them. `test` is a frame of other rows, or the share of these rows to hold out, on which the
+    error is measured after each tree.
     """
     return fit_bagging(tree_design(options), options)
 
