@@ -29,6 +29,10 @@ WIDGETS = {
     "TreePruning": 'tr.TreePruning("mpg ~ .", cars, cp=0.002)',
     "CrossValidation": 'tr.CrossValidation("mpg ~ .", cars)',
     "Ensemble": 'tr.Ensemble("mpg ~ .", cars)',
+    "Sampling": 'tr.Sampling("mpg ~ weight", cars)',
+    "BiasVariance": 'tr.BiasVariance("mpg ~ horsepower", cars, up_to=8)',
+    "Shrinkage": 'tr.Shrinkage("mpg ~ .", cars)',
+    "Logistic": 'tr.Logistic("sex ~ body_mass_g + bill_depth_mm", tr.datasets.penguins())',
 }
 
 

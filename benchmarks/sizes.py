@@ -18,7 +18,7 @@ from .report import Table, median_time, ms
 
 ROWS = (100, 10_000, 100_000)
 FUNCTIONS = ["linear_regression", "gradient_descent", "normal_equation", "stepwise", "decision_tree"]
-FUNCTIONS += ["cross_validate", "bagging", "random_forest", "boosting"]
+FUNCTIONS += ["cross_validate", "bagging", "random_forest", "boosting", "ridge", "lasso", "bootstrap"]
 WIDGETS = [
     "GradientDescent",
     "NormalEquation",
@@ -27,8 +27,12 @@ WIDGETS = [
     "TreePruning",
     "CrossValidation",
     "Ensemble",
+    "Sampling",
+    "BiasVariance",
+    "Shrinkage",
 ]
 LINE, TREE = 'w = tr.GradientDescent("y ~ x0", d)', 'w = tr.TreeGrowth("y ~ .", d)'
+CLASSES = 'd["y"] = d["y"] > 2'
 # Each case's set-up, and the code that is timed. A widget is drawn whole and with its still picture.
 CASES = {
     "`read_table`, CSV": (
@@ -47,6 +51,8 @@ CASES = {
     ),
     "`FitLine`": ("", 'w = whole(tr.FitLine("y ~ x0", d))'),
     **{f"`{name}`": ("", f'w = whole(tr.{name}("y ~ .", d))') for name in WIDGETS},
+    "`logistic_regression`": (CLASSES, 'repr(tr.logistic_regression("y ~ .", d))'),
+    "`Logistic`": (CLASSES, 'w = whole(tr.Logistic("y ~ .", d))'),
     "choose the start": (LINE, "w.start = (1, 1)"),
     "follow another candidate": ('w = tr.Stepwise("y ~ .", d)', 'w.choices = ["x0"]'),
     "enter an observation": (TREE, "w.observation = d.iloc[0]"),

@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 
 import teachreg as tr
 
-from . import test_inputs as inputs
 from .test_invariants import frame
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -140,17 +139,3 @@ def test_they_are_models_for_cross_validation(cars):
 
 def test_the_folds_are_those_of_cross_validate(cars):
     assert tr.lasso("mpg ~ .", cars, seed=3).folds.equals(tr.cross_validate("mpg ~ .", cars, seed=3).folds)
-
-
-@each_method
-@pytest.mark.parametrize(
-    "check",
-    [
-        inputs.test_every_form_of_a_frame_gives_the_same_answer,
-        inputs.test_gaps_that_cost_many_rows_name_their_columns,
-        inputs.test_predictions_line_up_with_the_new_rows,
-        inputs.test_no_rounding_noise_is_shown,
-    ],
-)
-def test_they_take_input_as_the_other_functions_do(method, check):
-    check(method)

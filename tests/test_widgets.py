@@ -20,11 +20,12 @@ from teachreg.scene.still import still
 from .samples import WIDGETS
 
 NAMES = ["FitLine", "GradientDescent", "NormalEquation", "Stepwise", "TreeGrowth", "TreePruning"]
-NAMES += ["CrossValidation", "Ensemble"]
+NAMES += ["CrossValidation", "Ensemble", "Sampling", "BiasVariance", "Shrinkage"]
 
 
 def make(name, formula, data):
     few = {"Ensemble": {"trees": 3}, "CrossValidation": {"folds": 2}, "GradientDescent": {"steps": 8}}
+    few["BiasVariance"] = {"up_to": 2, "folds": 2}
     return getattr(tr, name)(formula, data, **few.get(name, {}))
 
 

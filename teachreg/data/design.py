@@ -73,7 +73,8 @@ class Design:
             raise InputError(
                 say(
                     "The target {name!r} holds categories ({classes}), and this method predicts a number. "
-                    "Choose a numeric target, or use decision_tree for classes.",
+                    "Choose a numeric target, or use decision_tree, random_forest or logistic_regression "
+                    "for classes.",
                     name=target.name,
                     classes=listed(self.classes),
                 )

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..language.messages import say
 from .export import png
 from .markup import Markup, el
-from .still import MARGIN, _stylesheet, written
+from .still import MARGIN, stylesheet, written
 
 MOST_PIXELS = 16_000_000  # of a PNG, which is otherwise drawn at twice its size for a sharp screen
 
@@ -30,7 +30,7 @@ class Picture:
         paper = el("rect.blank", width=width, height=height)
         page = el("g.root", paper, el("g", *marks, transform=f"translate({MARGIN} {MARGIN})"), font_size=12)
         size: dict[str, Markup] = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-        svg = el("svg", el("style", _stylesheet()), page, xmlns="http://www.w3.org/2000/svg", **size)
+        svg = el("svg", el("style", stylesheet()), page, xmlns="http://www.w3.org/2000/svg", **size)
         return Picture(description, written(svg), width, height)
 
     def _png(self) -> bytes:

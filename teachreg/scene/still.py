@@ -52,7 +52,7 @@ def still(scene: Scene, axes: Axes, narration_lines: int = 1) -> str:
     stage = el("g", *marks, transform=f"translate({MARGIN} {MARGIN})")
     page = el("g.root", el("rect.blank", width=width, height=height), stage, font_size=12)
     size: dict[str, Markup] = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-    return written(el("svg", el("style", _stylesheet()), page, xmlns="http://www.w3.org/2000/svg", **size))
+    return written(el("svg", el("style", stylesheet()), page, xmlns="http://www.w3.org/2000/svg", **size))
 
 
 def _place(place: Place, tab: int, state: State, width: float) -> Block:
@@ -112,7 +112,7 @@ def _magnified(picture: Element, room: float, most: float) -> Block:
 
 
 @cache
-def _stylesheet() -> str:
+def stylesheet() -> str:
     """marks.css with its colours written out, since few SVG programs know CSS variables."""
     return " ".join(re.sub(r"var\(--tr-(.*?)\)", lambda name: PALETTE[name[1]].light, MARKS).split())
 

@@ -1,5 +1,6 @@
-"""For each exercise that asks for a number, the way that its text or hints describe."""
+"""For each number, the way that its text or hints describe; for each function, inputs of any size and sign."""
 
 from ..gather import gathered
 
 OTHER_WAYS = gathered(__name__, "OTHER_WAYS")
+WILD = gathered(__name__, "WILD")  # by these, test_mutants.py tells what a changed solution means

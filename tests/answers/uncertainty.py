@@ -28,5 +28,4 @@ def resampled(rng, n):
     return *scattered(rng, n), drawn
 
 
-# Inputs that the checker never tries, by which test_mutants.py tells what a changed solution means.
 WILD = {"slope_error": lambda rng, n: tuple(scattered(rng, n)), "bootstrap_error": resampled}

@@ -1,9 +1,8 @@
 """Print a digest of the rows that each lesson gives to 300 student ids.
 
-Stored work is graded on those rows, so rows.json was written by the first release and never changes:
+Stored work is graded on those rows, so an entry of rows.json never changes. A new lesson adds its own:
 
-    git worktree add ../release 45d6f64
-    PYTHONPATH=../release python tests/reference/rows.py > tests/reference/rows.json
+    python tests/reference/rows.py > tests/reference/rows.json
 """
 
 import json

@@ -322,6 +322,18 @@ def test_what_leaves_the_map_is_marked_at_its_edge():
         assert ("your guess, off the map" in screen.labels) == text.startswith("θ = (−")
 
 
+@pytest.mark.parametrize("unit", [3, 10, 100])
+def test_a_ravine_is_drawn_as_narrow_as_it_is_or_the_caption_says_that_it_is_not(unit):
+    line = frame("line")
+    data = line.assign(a=unit * (line.a - line.a.mean()) / line.a.std(ddof=0))
+    screen = Screen(tr.GradientDescent("y ~ a", data, alpha=1e-5, standardize=False), 0)
+    ring = next(path for path in screen.find("path") if "tr-wash" in path.attributes.get("class", ""))
+    points = np.array(re.findall(r"-?[\d.]+", ring.attributes["d"]), float).reshape(-1, 2)
+    width, height = np.ptp(points, axis=0)
+    assert (width / height == pytest.approx(unit, rel=0.1)) == (unit < 100)
+    assert ("scales differ" in screen.everything) == (unit == 100)
+
+
 def slide(widget, **axes):
     """Move the controls, and tell Python as the browser does."""
     widget.set_state({"_axes": widget._axes | axes})

@@ -10,7 +10,6 @@ from sklearn.linear_model import Lasso, Ridge
 
 import teachreg as tr
 
-from .. import test_widgets as shared
 from ..screen import Screen, assert_shows, numbers, rounds_to
 
 FEATURES = ["cylinders", "displacement", "horsepower", "weight", "acceleration", "year"]
@@ -128,13 +127,3 @@ def test_the_quiz_marks_rightly_and_tells_nothing_early(rows, method):
         assert [guess.right for guess in question.guesses] == [truths[g.text] for g in question.guesses]
         assert sum(guess.right for guess in question.guesses) == 1
     assert len(widget.guesses) == len(widget.scene.quiz)
-
-
-@pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("case", shared.AWKWARD)
-def test_awkward_data_renders_or_is_refused(case):
-    shared.test_awkward_data_renders_or_is_refused_in_our_words("Shrinkage", case)
-
-
-def test_names_stay_text(tmp_path):
-    shared.test_names_stay_text_and_dropped_rows_are_counted("Shrinkage", tmp_path)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.design import Design
-from ...language.messages import say
+from ...language.messages import say, sentences
 from ...language.width import width_of
 from ...scene.chart import Chart, span
 from ...scene.lettering import SMALL, label
@@ -17,6 +17,7 @@ from .runs import DIAMOND, WIDTH, BowlPicture, Run, Trace, aside, drawn_in, mini
 
 RING_POINTS = 73  # one every 5°
 MARGIN = 0.12  # keeps the start in sight when the axes are made square
+TO_SCALE = 20  # a ravine that is longer for its width would be too thin to see, so it is drawn wider
 ARROW = "M7 0H29M23 -4.5L30 0L23 4.5"
 POINTER = "M7 0L-6 -6.5L-3 0L-6 6.5z"  # at the edge of the map, towards what has left it
 POINTER_ROOM = 9  # pixels
@@ -40,13 +41,17 @@ class Contours(BowlPicture):
     def panel(self) -> Panel:
         surface, reach = self.surface, self._reach()
         in_sight = np.vstack([self._ring(1.25 * reach), self.start])
+        spans = np.array([span(values, pad=MARGIN) for values in in_sight.T])
+        to_scale = surface.elongation <= TO_SCALE
+        if to_scale:  # or a ravine along an axis would look round
+            spans = spans.mean(axis=1, keepdims=True) + np.ptp(spans, axis=1).max() * np.array([-0.5, 0.5])
         self.chart = chart = Chart(
-            span(in_sight[:, 0], pad=MARGIN),
-            span(in_sight[:, 1], pad=MARGIN),
+            (spans[0, 0], spans[0, 1]),
+            (spans[1, 0], spans[1, 1]),
             *axis_names(self.design),
             WIDTH,
             self.height,
-            square=surface.standardize,
+            square=to_scale,
         )
         rings = [el("path.wash.data", d=chart.line(*self._ring(reach * k / 5).T)) for k in range(1, 10)]
         best, first = chart.places(*np.array([surface.minimum, self.start]).T)
@@ -58,7 +63,8 @@ class Contours(BowlPicture):
             chart.inside(self.marks_by_alpha()),
             *map(self._guess, self.questions),
         )
-        return panel(say("Contours of J"), drawn, aside(about_shape(self.first), self.start_hint()))
+        shape = sentences(about_shape(self.first), None if to_scale else say("The axes' scales differ."))
+        return panel(say("Contours of J"), drawn, aside(shape, self.start_hint()))
 
     def _ring(self, radius: float) -> np.ndarray:
         return self.surface.contour(radius, RING_POINTS)
