@@ -30,7 +30,9 @@ def annotation(record: type, field: Field, imports: dict[str, str]) -> str:
     for name in (node.id for node in ast.walk(line.annotation) if isinstance(node, ast.Name)):
         homes = (collections.abc, typing, numpy.typing, sys.modules[owner.__module__])
         if home := next((module for module in homes if hasattr(module, name)), None):
-            imports.setdefault(name, home.__name__)
+            first = sys.modules[imports.setdefault(name, home.__name__)]
+            if getattr(first, name) is not getattr(home, name):
+                sys.exit(f"{first.__name__} and {home.__name__} both have a type {name}. Rename one.")
     return ast.unparse(line.annotation)
 
 

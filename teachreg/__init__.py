@@ -41,6 +41,8 @@ _HOMES = {
     "Logistic": "widgets.logistic.widget",
     "exercises": "classroom.exercises",
     "exercise": "classroom.exercise",
+    "single_choice": "classroom.choice",
+    "multiple_choice": "classroom.choice",
     "Worksheet": "classroom.worksheet",
     "source": "classroom.listing",
 }

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
+from teachreg.classroom.choice import multiple_choice as multiple_choice
+from teachreg.classroom.choice import single_choice as single_choice
 from teachreg.classroom.exercise import exercise as exercise
 from teachreg.classroom.exercises import exercises as exercises
 from teachreg.classroom.listing import source as source
@@ -23,7 +25,7 @@ from teachreg.models.flexible_inputs import FoldsOption, Kind
 from teachreg.models.linear import LinearModel
 from teachreg.models.logistic import LogisticModel
 from teachreg.models.normal import NormalSolution
-from teachreg.models.sampling import Method
+from teachreg.models.sampling import Source
 from teachreg.models.selection import Selection
 from teachreg.models.shrinkage import Penalty, ShrunkModel
 from teachreg.models.tree import DecisionTree
@@ -41,6 +43,7 @@ from teachreg.widgets.normal.widget import Extra
 from teachreg.widgets.normal.widget import NormalEquation as _NormalEquation
 from teachreg.widgets.pruning.widget import TreePruning as _TreePruning
 from teachreg.widgets.sampling.widget import Sampling as _Sampling
+from teachreg.widgets.shrinkage.widget import Method
 from teachreg.widgets.shrinkage.widget import Shrinkage as _Shrinkage
 from teachreg.widgets.stepwise.widget import Score
 from teachreg.widgets.stepwise.widget import Stepwise as _Stepwise
@@ -207,7 +210,7 @@ class Sampling(_Sampling):
         data: Frame,
         *,
         n: int | None = None,
-        method: Method = "population",
+        method: Source = "population",
         term: str | None = None,
         samples: int = 100,
         level: float = 0.95,

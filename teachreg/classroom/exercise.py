@@ -107,6 +107,8 @@ class Exercise:
 
         This decides which rows an id gets. A change here would change the rows under work that is stored.
         """
+        if self.inputs or not self.parameters or not _is_number(self.right(deepcopy(data))):
+            return None  # so an exercise of another kind can be added after students have started
         mistakes: dict[str, Result] = {text: self.result(f, (data,)) for text, f in self.mistakes.items()}
         return self._confusion([Case((data,), self.result(self.right, (data,)), mistakes)])
 
@@ -190,16 +192,16 @@ def exercise(
 
     With `inputs(rng)`, which draws the arguments of one call, the student writes the function. It is tried
     on the arguments in `edges` and on 100 draws, which are the same for every student. Without `inputs`,
-    the solution takes the student's own data, and the student gives the number, to `decimals` places.
+    the solution takes the student's own data, or nothing, and the student gives the value that it returns:
+    a number or a vector, to `decimals` places; a name or label; or a list or set of names.
 
     `right` gives the right answer (by default the solution does), and `mistakes` maps a message to a
     function that makes that mistake. Both take the solution's arguments.
 
-    For a number, those two also decide which rows a student gets. `also_right` (other methods to accept)
+    For one number, those two also decide which rows a student gets. `also_right` (other methods to accept)
     and `late_mistakes` do not, so they can be added after students have started.
     """
-    if isinstance(hints, str):
-        raise InputTypeError(say("hints is a list, as in hints=[{hint}].", hint=repr(hints)))
+    checked_hints(hints)
     if callable(also_right):
         raise InputTypeError(say("also_right is a list of functions. Put square brackets around this one."))
     if edges and not inputs:
@@ -207,7 +209,7 @@ def exercise(
     if inputs and (also_right or late_mistakes):
         raise InputTypeError(
             say(
-                "also_right and late_mistakes are for an answer that is a number. "
+                "also_right and late_mistakes are for an answer that is a number or a name. "
                 "A function has one right answer, and you can add to its mistakes at any time."
             )
         )
@@ -222,6 +224,15 @@ def exercise(
         also_right=also_right,
         decimals=decimals,
     )
+
+
+def checked_hints(hints: Sequence[str]) -> None:
+    if isinstance(hints, str):
+        raise InputTypeError(say("hints is a list, as in hints=[{hint}].", hint=repr(hints)))
+
+
+def _is_number(value: Any) -> bool:
+    return np.ndim(value) == 0 and np.asarray(value).dtype.kind in "biuf"
 
 
 def _confused(cause: str) -> InputError:

@@ -1,11 +1,9 @@
-"""Mark a student's number or function, and say what went wrong."""
+"""Mark a student's answer, and say what went wrong. Most of this is about answers that are functions."""
 
 import warnings
 from contextlib import redirect_stdout
 from copy import deepcopy
-from dataclasses import dataclass
 from functools import cache
-from html import escape
 from io import StringIO
 from numbers import Real
 from typing import Any, NamedTuple
@@ -14,28 +12,12 @@ import numpy as np
 
 from ..language.messages import say, say_counted, sentences, series
 from ..models import student
+from .choice import Choice
 from .exercise import Case, Exercise, Function
+from .values import mark_value
+from .verdict import Verdict
 
-LOOKS = {"right": ("✓", "#1a8a5f"), "wrong": ("✗", "#b02a72"), "blank": ("○", "#66707d")}
-CLOSE = 5  # tolerances: about as far as rounding on the way moves a number
 MAX_PRINTED = 2_000  # characters
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict:
-    status: str  # one of LOOKS
-    message: str
-
-    def __repr__(self) -> str:
-        return f"{LOOKS[self.status][0]} {self.message}"
-
-    def _repr_html_(self) -> str:
-        colour = LOOKS[self.status][1]
-        return (  # untranslated: the classes keep MathJax from reading a $ as a formula
-            '<div class="mathjax_ignore tex2jax_ignore" '
-            f'style="border-left:4px solid {colour};padding:.4em .8em;white-space:pre-wrap">'
-            f"{escape(repr(self))}</div>"
-        )
 
 
 class Attempt(NamedTuple):
@@ -46,69 +28,23 @@ class Attempt(NamedTuple):
     printed: str
 
 
-def mark(exercise: Exercise, answer: Any, data: Any) -> Verdict:
-    """A number is marked on the student's own data. A function is marked in the same way for everyone."""
+def mark(exercise: Exercise | Choice, answer: Any, data: Any) -> Verdict:
+    """A value is marked on the student's own data. A function is marked in the same way for everyone."""
     blank = Verdict(
         "blank",
         say("Not attempted yet. Write {name} in the cell above, and run both cells.", name=exercise.name),
     )
     if answer is None or answer is ...:
         return blank
+    if isinstance(exercise, Choice):
+        return exercise.mark(answer)
     with warnings.catch_warnings(action="ignore"):  # nbgrader takes a warning for a wrong answer
         if not exercise.inputs:
-            return _mark_number(exercise, answer, data)
+            return mark_value(exercise, answer, data)
         try:
             return _mark_function(exercise, answer)
         except NotImplementedError:
             return blank
-
-
-def _mark_number(exercise: Exercise, answer: Any, data: Any) -> Verdict:
-    """No message holds the right number, which would give the exercise away."""
-    try:
-        given = np.array(answer, float).reshape(())
-    except (TypeError, ValueError, OverflowError):
-        return Verdict("wrong", _not_a_number(exercise.name, answer))
-    right = [exercise.result(method, (data,)) for method in [exercise.right, *exercise.also_right]]
-    if any(exercise.same(given, number) for number in right):
-        return Verdict("right", say("Right."))
-    named = {
-        text
-        for text, mistake in [*exercise.mistakes.items(), *exercise.late_mistakes.items()]
-        if exercise.same(given, exercise.result(mistake, (data,)))
-    }
-    if len(named) == 1:  # of two mistakes that give this number, we cannot know which was made
-        advice = exercise.worded(named.pop())
-    elif any(exercise.same(given, number, CLOSE) for number in right):
-        advice = say_counted(
-            "That is close. Round only at the end, to {n} decimal.",
-            "That is close. Round only at the end, to {n} decimals.",
-            exercise.decimals,
-        )
-    else:
-        advice = say(
-            "{number} is not the answer for your own rows. Check each step, or ask for a hint.",
-            number=_shown(given),
-        )
-    return Verdict("wrong", sentences(say("Not yet."), advice))
-
-
-def _not_a_number(name: str, answer: Any) -> str:
-    if callable(answer):
-        return say(
-            "{name} should be one number, but it is a function. Call it with brackets, as in .mean().",
-            name=name,
-        )
-    if isinstance(answer, tuple):
-        return say(
-            "{name} should be one number, but a comma makes it a tuple. Write a decimal as in 12.5.",
-            name=name,
-        )
-    return say(
-        "{name} should be one number, such as 12.5, but its type is {type}.",
-        name=name,
-        type=type(answer).__name__,
-    )
 
 
 def _mark_function(exercise: Exercise, answer: Any) -> Verdict:
@@ -147,7 +83,7 @@ def _mark_function(exercise: Exercise, answer: Any) -> Verdict:
         )
     if printed := attempt(failed).printed:
         lines += [say("For this input, your code printed:"), printed[:MAX_PRINTED].rstrip()]
-    return Verdict("wrong", "\n".join(lines))
+    return Verdict("wrong", "\n".join(lines), tuple(named) if mistake else ())
 
 
 def _failure(exercise: Exercise, case: Case, attempt: Attempt, mistake: str | None) -> list[str]:

@@ -36,7 +36,7 @@ def exercises_in(notebook: Notebook) -> Iterator[tuple[str, Cell, Cell]]:
 def solved_cell(name: str) -> str:
     """The answer cell of one of the course's exercises."""
     exercise = find(name)
-    if not exercise.inputs:
+    if not exercise.code.startswith("def "):
         return f"{BEGIN}\n{exercise.code}\n{END}"
     head, body = exercise.code.split("\n", 1)
     return f"{head}\n    {BEGIN}\n{body}\n    {END}"

@@ -9,30 +9,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-import jinja2
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbconvert.filters import ansi2html, strip_ansi
-from pygments.formatters import HtmlFormatter
+from nbconvert.filters import strip_ansi
 
 from ..errors import InputError
 from ..language.messages import commas, say, say_counted, sentences
-from ..scene import palette
 from . import course
 from .notebooks import exercises_in, student_copy
-from .prose import Prose, data_address, highlighted
+from .pages import TEMPLATES
+from .prose import Prose
 from .tags import Notebook
 
 INDEX = Path("index.ipynb")  # if the folder has one, it heads the list of lessons
-TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True)
-TEMPLATES.filters.update(ansi=ansi2html, highlighted=highlighted, data_address=data_address)
-COLOURS = f':root {{ {palette.variables(dark=False)} }} [theme="dark"] {{ {palette.variables(dark=True)} }}'
-CODE_COLOURS = "".join(
-    "\n".join(HtmlFormatter(style=style).get_token_style_defs(within))
-    for style, within in [("xcode", ":root:not([theme]) .highlight"), ("github-dark", "[theme] .highlight")]
-)
 
 
 @dataclass
@@ -98,7 +89,6 @@ def _build(source: Path, target: Path) -> Iterator[Lesson]:
             index=index,
             lessons=lessons,
             place=k,
-            colours=COLOURS + CODE_COLOURS,
             words=_words(),
             needs_python=_needs_python(),
         )

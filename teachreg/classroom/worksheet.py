@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
@@ -10,14 +11,25 @@ import numpy as np
 import pandas as pd
 
 from ..data import checks
-from ..errors import InputTypeError
+from ..errors import InputError, InputTypeError
 from ..language.messages import commas, say
-from ..player.hosts import display
+from ..player.hosts import Audience, audience, display
+from .choice import Choice
 from .exercise import Exercise
 from .listing import Listing
-from .marking import Verdict, mark
+from .marking import mark
+from .verdict import Verdict
 
 MAX_DRAWS = 100  # of a student's data
+
+
+class NoPoints(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def student_id(typed: object) -> str:
+    return str(typed).strip().casefold() or "guest"
 
 
 class Worksheet:
@@ -25,28 +37,35 @@ class Worksheet:
 
     def __init__(
         self,
-        exercises: Sequence[Exercise],
-        data: Callable[[np.random.Generator], Any] | None = None,
+        exercises: Sequence[Exercise | Choice],
         student: str | int = "guest",
+        data: Callable[[np.random.Generator], Any] | None = None,
     ) -> None:
-        if not (isinstance(exercises, Sequence) and all(isinstance(e, Exercise) for e in exercises)):
+        if not (isinstance(exercises, Sequence) and all(isinstance(e, Exercise | Choice) for e in exercises)):
             raise InputTypeError(
-                say("exercises is a list of functions that are decorated with @tr.exercise(...).")
+                say(
+                    "exercises is a list of what @tr.exercise, single_choice and multiple_choice make."
+                )
             )
+        if callable(student):
+            raise InputTypeError(say("The student's id comes second. Write data= before the function."))
         if not (data is None or callable(data)):
             raise InputTypeError(
                 say("data is a function, such as lambda rng: frame.sample(30, random_state=rng).")
             )
-        self.student = str(student).strip().casefold() or "guest"
+        self.student = student_id(student)
         self.exercises = {exercise.name: exercise for exercise in exercises}
-        self.solutions = True  # an assignment turns them off
+        if len(self.exercises) < len(exercises):
+            (name, _), *_ = Counter(exercise.name for exercise in exercises).most_common()
+            raise InputError(say("Two exercises are called {name}. Rename one.", name=name))
+        self.solutions = audience() not in (Audience.SITE, Audience.CONVERTER)  # nor has an assignment
         self._asked: Counter[str] = Counter()
-        numbers = [exercise for exercise in exercises if not exercise.inputs]
-        if numbers and not data:
+        personal = [e for e in exercises if isinstance(e, Exercise) and not e.inputs and e.parameters]
+        if personal and not data:
             raise InputTypeError(
-                say("{name} has no inputs, so it needs data: a function of rng.", name=numbers[0].name)
+                say("{name} has no inputs, so it needs data: a function of rng.", name=personal[0].name)
             )
-        self._data = self._draw(data, numbers) if data else pd.DataFrame()
+        self._data = self._draw(data, personal) if data else pd.DataFrame()
 
     @property
     def data(self) -> Any:
@@ -59,9 +78,10 @@ class Worksheet:
     def check(self, name: str, answer: Any, hint: bool = False) -> None:
         """Say whether the answer is right. If it is not, say why, and with `hint` add the next hint."""
         verdict = self.mark(name, answer)
-        if verdict.status != "right" and os.getenv("NBGRADER_EXECUTION"):
-            raise AssertionError(verdict.message)  # nbgrader gives full points to a cell that does not raise
-        display(verdict)
+        display(replace(verdict, about=self._about(name)))
+        if verdict.status != "right" and (task := os.getenv("NBGRADER_EXECUTION")):
+            # nbgrader gives full points to a cell that does not raise. Validation shows only the error.
+            raise NoPoints(verdict.message if task == "validate" else say("No points for this exercise."))
         if hint and verdict.status != "right":
             self.hint(name)
 
@@ -85,15 +105,24 @@ class Worksheet:
         else:
             display(Listing(exercise.code))
 
-    def _find(self, name: str) -> Exercise:
+    def _about(self, name: str) -> dict[str, Any]:
+        exercise = self._find(name)
+        about: dict[str, Any] = {"name": name, "student": self.student}
+        if isinstance(exercise, Choice):
+            about |= {"letters": exercise.letters, "several": exercise.several}
+            if audience() is Audience.SITE:  # a page has no Python to ask
+                about["verdicts"] = {key: exercise.mark(key)._repr_html_() for key in exercise.answers()}
+        return about
+
+    def _find(self, name: str) -> Exercise | Choice:
         return self.exercises[checks.one_of(say("The exercise's name"), name, list(self.exercises))]
 
-    def _draw(self, draw: Callable[[np.random.Generator], Any], numbers: list[Exercise]) -> Any:
+    def _draw(self, draw: Callable[[np.random.Generator], Any], personal: list[Exercise]) -> Any:
         """Draw until the right number, each mistake and a plain 0 can all be told apart."""
         rng = np.random.default_rng(list(sha256(self.student.encode()).digest()))
         for _ in range(MAX_DRAWS):
             data = draw(rng)
-            confusion = next(filter(None, (exercise.confusion(data) for exercise in numbers)), None)
+            confusion = next(filter(None, (exercise.confusion(data) for exercise in personal)), None)
             if not confusion:
                 return data
         assert confusion

@@ -20,8 +20,8 @@ from .linear import check_level, t_multiplier
 from .refitting import Refits, Refitter
 from .result import Result, denoise
 
-Method = Literal["population", "bootstrap"]
-METHODS: tuple[Method, ...] = ("population", "bootstrap")
+Source = Literal["population", "bootstrap"]
+METHODS: tuple[Source, ...] = ("population", "bootstrap")
 MAX_COEFFICIENTS, MAX_SAMPLES = 100, 200
 SIZES = (10, 25, 50, 100, 200, 400, 1000, 2500)  # round values of n
 USUAL_SIZE, ROWS_A_COEFFICIENT = 25, 3  # the first n has at least this many rows, if the data has
@@ -31,7 +31,7 @@ RARE, RARE_Z = 0.01, 2.576  # luck explains what it gives more often than this; 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SamplingOptions(Inputs):
     n: int | None = None
-    method: Method = "population"
+    method: Source = "population"
     term: str | None = None
     samples: int = 100
     level: float = 0.95
@@ -41,7 +41,7 @@ class SamplingOptions(Inputs):
 class Plan(NamedTuple):
     """The options, checked."""
 
-    method: Method
+    method: Source
     n: int
     j: int  # the coefficient's position
     samples: int
@@ -144,7 +144,7 @@ class Samples(Result):
     population: Population
     plan: Plan
 
-    def but(self, method: Method, n: int) -> "Samples":
+    def but(self, method: Source, n: int) -> "Samples":
         return self.population.run(self.plan._replace(method=method, n=n))
 
     @property

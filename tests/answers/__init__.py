@@ -1,4 +1,4 @@
-"""For each number, the way that its text or hints describe; for each function, inputs of any size and sign."""
+"""For each number, the way that its text describes; for each function, inputs of any size and sign."""
 
 from ..gather import gathered
 

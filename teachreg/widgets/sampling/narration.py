@@ -131,8 +131,8 @@ def _coverage(run: Samples, words: Words) -> str:
     )
     if run.coverage_agrees:
         verdict = message(
-            "The promise is {level} in the long run, and luck can explain a count like this. From one sample, "
-            "you cannot tell whether yours covers."
+            "The promise is {level} in the long run, and luck can explain a count like this. From one "
+            "sample, you cannot tell whether yours covers."
         )
     elif covered < run.plan.level * k:
         verdict = message(
