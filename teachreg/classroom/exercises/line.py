@@ -7,6 +7,7 @@ import teachreg as tr
 
 from ...algorithms import scores
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, floats, guesses, some_cars
 
@@ -120,3 +121,66 @@ def r_squared(y: Array, predicted: Array) -> float:
     sse = np.sum((y - predicted) ** 2)
     sst = np.sum((y - y.mean()) ** 2)
     return 1 - sse / sst
+
+
+power_slope = single_choice(
+    "power_slope",
+    right="b",
+    replies={
+        "a": message(
+            "The line compares different cars, and the powerful ones are also heavier. It cannot say "
+            "what changing one car would do."
+        ),
+        "c": message(
+            "A slope is in the target's units, here mpg for each horsepower. It is not a percentage."
+        ),
+        "d": message(
+            "The size of a slope depends on the units, and 1 horsepower is very little. R² shows how "
+            "much the line explains."
+        ),
+    },
+    why=message(
+        "A slope is an average difference between cars, in the target's units for each unit of the feature."
+    ),
+    hints=[
+        message("Think of two groups of cars, with 100 and 101 horsepower. How do their predictions differ?")
+    ],
+)
+
+power_residuals = multiple_choice(
+    "power_residuals",
+    right="ad",
+    replies={
+        "b": message(
+            "Most residuals there are below 0. A residual is real minus predicted, so the line is too "
+            "high there."
+        ),
+        "c": message(
+            "The residuals of a least-squares line with an intercept always average 0. Look for a "
+            "pattern from left to right."
+        ),
+    },
+    why=message("The residuals form a U: the line is too low at both ends and too high in the middle."),
+    hints=[message("A dot above 0 is a car whose real mpg is higher than its prediction.")],
+)
+
+
+@exercise(
+    hints=[
+        message("The size of a slope depends on the feature's units, so it cannot rank the lines."),
+        message("RMSE is a typical miss, in mpg for all four lines. Do you want it large or small?"),
+    ],
+    mistakes={
+        message(
+            "That line has the largest slope, but a slope depends on the feature's units. Compare the misses."
+        ): lambda: "year",
+        message("That line has the largest RMSE. RMSE measures the misses, so lower is better."): lambda: (
+            "acceleration"
+        ),
+        message(
+            "That line is good, but another has smaller misses. A tiny slope may only mean a tiny unit."
+        ): lambda: "displacement",
+    },
+)
+def best_single_feature() -> str:
+    return "weight"
