@@ -7,6 +7,7 @@ import teachreg as tr
 
 from ...algorithms import descent
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, awkward_matrix, floats, matrix, points, some_cars
 
@@ -151,3 +152,69 @@ def cost(X: Array, y: Array, theta: Array) -> float:
 def gradient(X: Array, y: Array, theta: Array) -> Array:
     error = X @ theta - y
     return X.T @ error / len(y)
+
+
+cost_curves = multiple_choice(
+    "cost_curves",
+    right="bc",
+    replies={
+        "a": message(
+            "This cost is one valley, with no hill to cross. It rises because the steps are too long already."
+        ),
+        "d": message(
+            "This cost has only one bottom, and run 3 has reached it. The cost stays above 0 because no "
+            "line passes through every car."
+        ),
+    },
+    why=message(
+        "The α of run 1 is too large, so it diverges. The α of run 2 is small, so it is safe but slow."
+    ),
+    hints=[message("Each step points downhill. How can it still end higher than it began?")],
+)
+
+standardised_slope = single_choice(
+    "standardised_slope",
+    right="d",
+    replies={
+        "a": message(
+            "After standardising, one unit of the feature is no longer one cubic inch. Here it is about "
+            "104 of them."
+        ),
+        "b": message(
+            "θ₀ is the prediction where the standardised feature is 0, and that is an engine of average size."
+        ),
+        "c": message("Only the feature was standardised. The target is still in mpg."),
+    },
+    why=message(
+        "θ₁ is in mpg for each standard deviation, and θ₀ is the prediction for an engine of average size."
+    ),
+    hints=[message("Which engine has a standardised size of 0? Which has 1?")],
+)
+
+year_version = single_choice(
+    "year_version",
+    right="c",
+    replies={
+        "a": message(
+            "Every value is then close to 2, so the slope does almost the same job as the intercept. "
+            "The valley is still long and narrow."
+        ),
+        "b": message(
+            "That scales the feature, but does not centre it. All its values are still far from 0, so "
+            "one θ can undo the other."
+        ),
+        "d": message(
+            "That is centred, but its values are tiny. A change in θ₁ then moves the line far less than "
+            "the same change in θ₀."
+        ),
+    },
+    why=message(
+        "That version is centred, and its spread is not far from 1. Dividing it by 3.7 would be better still."
+    ),
+    hints=[
+        message(
+            "Descent is fast when the feature has a mean near 0 and a spread near 1. Check both for "
+            "each version."
+        )
+    ],
+)
