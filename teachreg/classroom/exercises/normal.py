@@ -6,6 +6,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, awkward_matrix, floats, matrix, points, some_cars
 
@@ -91,3 +92,85 @@ def best_theta(X: Array, y: Array) -> Array:
 def best_parabola(x: Array, y: Array) -> Array:
     X = np.column_stack([np.ones(len(x)), x, x**2])
     return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+year_beside_weight = single_choice(
+    "year_beside_weight",
+    right="a",
+    replies={
+        "b": message(
+            "The first model makes that comparison, and finds 1.22. It includes the fact that newer "
+            "cars are lighter."
+        ),
+        "c": message(
+            "Both slopes are correct. They answer different questions, because the models have "
+            "different columns."
+        ),
+        "d": message("A slope is in mpg for each year. It is not a share of anything, as R² is."),
+    },
+    why=message(
+        "Each slope holds the other features fixed. The first slope is larger because newer cars are "
+        "also lighter."
+    ),
+    hints=[
+        message("In the second model, compare the predictions for two cars that differ only in their year.")
+    ],
+)
+
+parabola_reading = single_choice(
+    "parabola_reading",
+    right="d",
+    replies={
+        "a": message(
+            "Horsepower cannot change while its square stays fixed, so the two coefficients act "
+            "together. The curve has no single slope."
+        ),
+        "b": message(
+            "That coefficient multiplies very large numbers. At 200 horsepower, the square adds about "
+            "50 mpg to the prediction."
+        ),
+        "c": message(
+            "The parabola says so, but no car here has more than 230 horsepower. A parabola must turn "
+            "upwards, whatever real cars do."
+        ),
+    },
+    why=message("The curve is steepest on the left, so its slope depends on the horsepower."),
+    hints=[message("Compare the fall from 50 to 100 horsepower with the fall from 150 to 200.")],
+)
+
+vif_reading = multiple_choice(
+    "vif_reading",
+    right="ac",
+    replies={
+        "b": message(
+            "A high VIF makes single slopes unstable. Their errors mostly cancel, so the predictions "
+            "can still be good."
+        ),
+        "d": message(
+            "A VIF does not use the target at all. Near 1, it says that the other features tell us "
+            "little about year."
+        ),
+    },
+    why=message("Weight and displacement move together, so each makes the other's slope less certain."),
+    hints=[message("A VIF compares the features with each other. Does mpg appear in its formula?")],
+)
+
+solvable_models = multiple_choice(
+    "solvable_models",
+    right="ad",
+    replies={
+        "b": message(
+            "The column x + 5 is made from the other two: x, plus 5 times the ones. So XᵀX has no "
+            "inverse, and many θs fit equally well."
+        ),
+        "c": message(
+            "Here θ₁ is a power. It does not multiply a column that you can work out first, so the "
+            "model is not Xθ."
+        ),
+    },
+    why=message(
+        "A column may be any curve in x. Each θ must multiply a column, and no column may be a sum of "
+        "multiples of the others."
+    ),
+    hints=[message("Try to write down the columns of X for each model. Is each one new?")],
+)
