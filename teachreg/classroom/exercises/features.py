@@ -7,6 +7,7 @@ import teachreg as tr
 
 from ...algorithms import scores
 from ...language.messages import message
+from ..choice import single_choice
 from ..exercise import exercise
 from ._draws import Rng, some_cars
 
@@ -116,3 +117,73 @@ def best_of_round(my_cars: pd.DataFrame) -> float:
 )
 def bic(sse: float, sst: float, n: int, p: int) -> float:
     return n * np.log(sse / n) + np.log(n) * (p + 1)
+
+
+gentoo_dummy = single_choice(
+    "gentoo_dummy",
+    right="c",
+    replies={
+        "a": message(
+            "Flipper length is in the model, so it is held fixed. Gentoos have longer flippers, and the "
+            "whole gap is over 1,000 grams."
+        ),
+        "b": message(
+            "Chinstrap has a dummy of its own, so it is not the reference. That gap is the difference "
+            "between the two coefficients."
+        ),
+        "d": message(
+            "A dummy compares its category with one reference category, and not with the average of all."
+        ),
+    },
+    why=message("The species with no dummy is the reference, and the other feature is held fixed."),
+    hints=[message("For which species are both dummies 0? What else is in the model?")],
+)
+
+
+@exercise(
+    hints=[
+        message("The first feature is the one whose correlation with mpg is furthest from 0."),
+        message("The second must add something new. How closely does each of the others follow the first?"),
+    ],
+    mistakes={
+        message(
+            "Those are the best two alone, but their correlation is 0.95. The second mostly repeats the "
+            "first."
+        ): lambda: ["displacement", "cylinders"],
+        message(
+            "A negative correlation is as useful as a positive one. Start with the one that is furthest "
+            "from 0."
+        ): lambda: ["year", "cylinders"],
+        message(
+            "The first round takes the best feature alone, and another correlates with mpg a little "
+            "more strongly."
+        ): lambda: ["cylinders", "year"],
+    },
+)
+def first_two_added() -> list[str]:
+    return ["displacement", "year"]
+
+
+model_for_new_cars = single_choice(
+    "model_for_new_cars",
+    right="b",
+    replies={
+        "a": message(
+            "On the training rows, R² never falls when a feature is added. It cannot tell a real "
+            "pattern from an accident."
+        ),
+        "c": message(
+            "Least squares chose the coefficients to make that error small. New cars will not share the "
+            "accidents of the training cars."
+        ),
+        "d": message(
+            "A small gap shows little overfitting, but this model misses most on both sets of cars. It "
+            "is too simple."
+        ),
+    },
+    why=message(
+        "The test cars played no part in the fitting. They have now helped to choose, so a final score "
+        "needs fresh cars."
+    ),
+    hints=[message("Which column was measured on cars that the models had not seen?")],
+)
