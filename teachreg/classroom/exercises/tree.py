@@ -9,6 +9,7 @@ import teachreg as tr
 
 from ...algorithms import scores
 from ...language.messages import message
+from ..choice import multiple_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, floats, points, some_cars
 
@@ -155,3 +156,73 @@ def best_threshold(x: Array, y: Array) -> float:
         sides = y[x < cut], y[x >= cut]
         totals.append(sum(np.sum((side - side.mean()) ** 2) for side in sides))
     return cuts[np.argmin(totals)]
+
+
+@exercise(
+    hints=[
+        message("Node 1 has the children 2 and 3. Which of their rules does the car meet?"),
+        message("Each rule is on the line of the node that it leads to. Go on until a line that ends in *."),
+    ],
+    mistakes={
+        message("Check the last question. Is 1979 below 1979.5, or above it?"): lambda: [1, 3, 6, 13],
+        message("Check the second question. Node 7 is for cars with less than 70.5 horsepower."): lambda: [
+            1,
+            3,
+            7,
+            15,
+        ],
+        message("Check the first question. Node 2 is for cars with at least 93.5 horsepower."): lambda: [
+            1,
+            2,
+            5,
+            11,
+        ],
+    },
+)
+def path_of_car() -> list[int]:
+    return [1, 3, 6, 12]
+
+
+tree_reading = multiple_choice(
+    "tree_reading",
+    right="cd",
+    replies={
+        "a": message(
+            "Year lost to another feature at these three splits, and that is all. A deeper tree on "
+            "these cars does use it."
+        ),
+        "b": message("Both cars reach the same leaf, and a leaf predicts one number for all its cars."),
+    },
+    why=message(
+        "Weight matters on only one branch, which is an interaction. And every prediction is the mean "
+        "of one of the four leaves."
+    ),
+    hints=[
+        message(
+            "Follow a car with a very large engine down the tree, and then a very light car with a tiny "
+            "engine."
+        )
+    ],
+)
+
+tree_or_line = multiple_choice(
+    "tree_or_line",
+    right="bd",
+    replies={
+        "a": message(
+            "These points follow a straight line. A tree can only copy it with steps, so it has nothing "
+            "to gain."
+        ),
+        "c": message(
+            "Here x says nothing about y. A split could only learn noise, and a flat line is as good as "
+            "any model."
+        ),
+    },
+    why=message("A tree wins where the pattern is far from straight, such as a jump or a strong bend."),
+    hints=[
+        message(
+            "Imagine the best straight line in each picture. Where does it leave a pattern that steps "
+            "could follow?"
+        )
+    ],
+)
