@@ -1,4 +1,4 @@
-"""Pruning and classification: a split's worth, the one-standard-error rule, and the Gini index."""
+"""Pruning and classification: a split's worth, the one-standard-error rule, Gini, and choosing a size."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ import teachreg as tr
 
 from ...algorithms import pruning, scores
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, some_cars
 
@@ -135,3 +136,68 @@ def chosen_splits(splits: Array, xerror: Array, xstd: Array) -> int:
 def gini(counts: Array) -> float:
     shares = counts / counts.sum()
     return 1 - np.sum(shares**2)
+
+
+@exercise(
+    hints=[
+        message("Start at node 1. At each split, take the branch whose condition is true for this bird."),
+        message("A tree can ask about one feature twice. Stop only at a box with no branch below it."),
+    ],
+    mistakes={
+        message(
+            "That is the most common class in node 6, but node 6 is not a leaf. Check the bill's length "
+            "once more."
+        ): lambda: "Chinstrap",
+        message(
+            "That is the most common class in node 3, but node 3 is not a leaf. Go on, by the bill's depth."
+        ): lambda: "Gentoo",
+    },
+)
+def leaf_species() -> str:
+    return "Adelie"
+
+
+two_errors = multiple_choice(
+    "two_errors",
+    right="ad",
+    replies={
+        "b": message(
+            "That lowest error is on the cars that the tree learned from. New cars are like the "
+            "validation cars."
+        ),
+        "c": message(
+            "A tree that overfits does well on its training rows. One that does badly even there underfits."
+        ),
+    },
+    why=message(
+        "A tree with one leaf guesses the mean. The largest tree fits its training cars far better, "
+        "but its validation error is no lower."
+    ),
+    hints=[
+        message("A tree with one leaf predicts the mean for every car. Compare the two ends of each curve.")
+    ],
+)
+
+
+tree_and_score = single_choice(
+    "tree_and_score",
+    right="c",
+    replies={
+        "a": message(
+            "That uses the test rows to choose. Then they have had a part in the choice, and their score "
+            "is no longer fair."
+        ),
+        "b": message(
+            "That score won the comparison, so it tends to be too good. Which rows had no part in the choice?"
+        ),
+        "d": message(
+            "The training error falls with every split, so it always favours the largest tree. It says "
+            "little about new cars."
+        ),
+    },
+    why=message(
+        "The validation rows choose the tree, and the test rows then score it. A change of mind after "
+        "seeing the test scores would spoil them."
+    ),
+    hints=[message("Each group of rows has one job: to fit, to choose, or to score the choice.")],
+)
