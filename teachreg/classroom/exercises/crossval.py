@@ -1,4 +1,4 @@
-"""Cross-validation: NMSE, one fold, and the whole loop."""
+"""Cross-validation: NMSE, one fold, the whole loop, and what the scores say."""
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import teachreg as tr
 from ...algorithms import scores
 from ...algorithms.crossval import hold_out, shuffled_folds
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, awkward, floats, guesses, points, some_cars
 
@@ -157,3 +158,68 @@ def cross_validated(x: Array, y: Array, fold: Array) -> np.floating:
         errors = y[test] - (intercept + slope * x[test])
         results.append(np.sum(errors**2) / np.sum((y[test] - y[test].mean()) ** 2))
     return np.mean(results)
+
+
+fold_plot = multiple_choice(
+    "fold_plot",
+    right="bc",
+    replies={
+        "a": message("One fold is a small sample of cars, and the line wins in others. Look at all five."),
+        "d": message(
+            "Fold 2 had cars that were easy to predict. Cross-validation scores a method, which you then "
+            "fit to all the rows."
+        ),
+    },
+    why=message(
+        "A gap that shows in every fold is good evidence. A small gap that changes sides from fold to "
+        "fold is not."
+    ),
+    hints=[message("For each pair of models, ask whether the same one wins in every fold.")],
+)
+
+
+above_one = single_choice(
+    "above_one",
+    right="a",
+    replies={
+        "b": message("NMSE has no units. It is one sum of squared errors divided by another."),
+        "c": message("A model that underfits does badly on its training rows too. This one does well there."),
+        "d": message(
+            "On rows that it has not seen, a model's errors can be of any size. Nothing keeps the ratio "
+            "below 1."
+        ),
+    },
+    why=message(
+        "Its squared errors on held-out rows are 1.3 times those of the mean. With so low a training "
+        "error, it overfits."
+    ),
+    hints=[
+        message(
+            "NMSE divides the model's squared errors by those of a baseline. What does the baseline predict?"
+        )
+    ],
+)
+
+
+fair_folds = single_choice(
+    "fair_folds",
+    right="d",
+    replies={
+        "a": message(
+            "Then the model trains on other rows of the very patients that test it. It can score well by "
+            "recognising them."
+        ),
+        "b": message(
+            "Each held-out row then leaves nine rows of the same patient in training. A new patient will "
+            "have none there."
+        ),
+        "c": message(
+            "That tests the next visit of a patient that the model may know already. The clinic asks "
+            "about new patients."
+        ),
+    },
+    why=message(
+        "Each patient is then tested by a model that has never seen them, just as a new patient will be."
+    ),
+    hints=[message("The held-out rows should be as new to the model as the rows that it will meet in use.")],
+)
