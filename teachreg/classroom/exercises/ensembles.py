@@ -1,4 +1,4 @@
-"""Ensembles: the bootstrap, out-of-bag predictions, and a round of boosting."""
+"""Ensembles: the bootstrap, out-of-bag predictions, a round of boosting, and reading their errors."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, points, some_cars
 
@@ -129,3 +130,76 @@ def boosted(my_cars: pd.DataFrame) -> float:
     rows = my_cars.assign(residual=my_cars["mpg"] - start)
     stump = tr.decision_tree("residual ~ weight", rows, maxdepth=1)
     return start + 0.1 * stump.predict(rows).iloc[0]
+
+
+when_to_stop = single_choice(
+    "when_to_stop",
+    right="b",
+    replies={
+        "a": message(
+            "The first few trees lower the validation error too, so they are still learning the pattern."
+        ),
+        "c": message(
+            "Each tree is fitted to the training residuals, so that error keeps falling. It cannot tell "
+            "you when to stop."
+        ),
+        "d": message(
+            "That is how bagging behaves. Boosting adds its trees up, and each one fits what is left, "
+            "even if that is noise."
+        ),
+    },
+    why=message(
+        "After that, the trees mostly fit noise: the training error still falls, but the validation "
+        "error rises."
+    ),
+    hints=[message("Which curve comes from rows that the trees have never seen?")],
+)
+
+
+@exercise(
+    hints=[
+        message("The training error comes from cars that the model has already seen."),
+        message(
+            "Cross-validation predicts each car with a model that was fitted without it. A lower RMSE is "
+            "better."
+        ),
+    ],
+    mistakes={
+        message(
+            "That fits its training cars best, but it has learned their noise. Which column is about cars "
+            "that a model has not seen?"
+        ): lambda: "bagging",
+        message(
+            "That is the simplest model, but another simple one has a lower error on cars that it has not "
+            "seen."
+        ): lambda: "line",
+    },
+)
+def best_for_new_cars() -> str:
+    return "quadratic"
+
+
+forest_report = multiple_choice(
+    "forest_report",
+    right="ac",
+    replies={
+        "b": message(
+            "Averaging cancels only what the trees disagree about. It cannot remove a new car's own "
+            "noise, or a mistake that they share."
+        ),
+        "d": message(
+            "Boosting can do that. A forest grows each tree separately, so more trees only make their "
+            "average steadier."
+        ),
+    },
+    why=message(
+        "The out-of-bag error comes from trees that never saw the car. Once it is level, more trees "
+        "neither help much nor harm."
+    ),
+    hints=[
+        message(
+            "A forest averages trees that are grown separately. What happens to an average as you add "
+            "more values of the same kind?"
+        )
+    ],
+)
