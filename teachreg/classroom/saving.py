@@ -4,11 +4,15 @@ JupyterLab saves the state only of widgets that the running kernel made, and onl
 without its state, it prints "model not found" and ignores the picture. player/static/hosts.js adds the state
 of the other widgets on screen; this covers those whose script never ran, or is too old to do so. Other
 libraries' widgets are left alone.
+
+It also has the server's *Export as HTML* show the pictures, by the preprocessor in exporting.py.
 """
 
 import json
 from pathlib import Path
 from typing import Any
+
+from traitlets.config import Config
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
@@ -20,8 +24,8 @@ def tidy(model: Json, path: str = "", contents_manager: Any = None, **_: Any) ->
     if model.get("type") != "notebook":
         return
     notebook = model["content"]
-    states = _states(notebook)
-    outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
+    states = states_in(notebook)
+    outputs = outputs_in(notebook)
     ours = [output.get("data", {}) for output in outputs if "teachreg" in output.get("metadata", {})]
     stateless = [data for data in ours if VIEW in data and data[VIEW]["model_id"] not in states]
 
@@ -34,22 +38,31 @@ def tidy(model: Json, path: str = "", contents_manager: Any = None, **_: Any) ->
         else:
             del data[VIEW]
 
-    # A widget is shown by an output, or by another widget such as a box.
-    views = [output.get("data", {}).get(VIEW) for output in outputs]
+    drop_unshown(notebook)
+
+
+def drop_unshown(notebook: Json) -> None:
+    """Drop the state of each widget of ours that no output shows, nor another widget such as a box."""
+    states = states_in(notebook)
+    views = [output.get("data", {}).get(VIEW) for output in outputs_in(notebook)]
     mentions = json.dumps([views, [saved["state"] for saved in states.values()]])
     for name, saved in list(states.items()):
-        if _is_ours(saved) and name not in mentions:
+        if is_ours(saved) and name not in mentions:
             del states[name]
 
 
-def _states(notebook: Json) -> Json:
+def outputs_in(notebook: Json) -> list[Any]:
+    return [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
+
+
+def states_in(notebook: Json) -> Json:
     return notebook["metadata"].get("widgets", {}).get(STATE, {}).get("state", {})
 
 
 def _states_on_disk(path: str, contents_manager: Any) -> Json:
     """The states in the file that is about to be replaced. A hook cannot await the manager's own `get`."""
     try:
-        return _states(json.loads(Path(contents_manager._get_os_path(path)).read_bytes()))
+        return states_in(json.loads(Path(contents_manager._get_os_path(path)).read_bytes()))
     except (AttributeError, OSError, ValueError, LookupError, TypeError):  # not on a disk, new, or damaged
         return {}
 
@@ -59,9 +72,17 @@ def _with_layout(name: str, states: Json) -> list[str]:
     return [name, layout] if layout in states else [name]
 
 
-def _is_ours(saved: Json) -> bool:
+def is_ours(saved: Json) -> bool:
     return saved["state"].get("_anywidget_id", "").partition(".")[0] == "teachreg"
+
+
+def export_settings() -> Config:
+    """They add to nbconvert's own list of preprocessors, so a user's list is free to replace the other."""
+    settings = Config()
+    settings.HTMLExporter.default_preprocessors.prepend(["teachreg.classroom.exporting.ShowPictures"])
+    return settings
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(tidy)
+    server.web_app.settings["config"].merge(export_settings())  # the server reads no nbconvert file

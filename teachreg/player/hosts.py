@@ -10,6 +10,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from enum import Enum, auto
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -22,6 +23,7 @@ from ..scene.export import png
 __all__ = ["DARK", "THEME", "Hosted", "after_cell", "display"]
 
 VIEW = "application/vnd.jupyter.widget-view+json"
+PNG_WIDTH = 928  # of a widget's picture, on the page
 Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's forms by their MIME type, and its metadata
 
 # How JupyterLab, VS Code, and Colab or a saved page each mark a dark theme.
@@ -56,6 +58,12 @@ def audience() -> Audience:
     if can_answer is False and "VOILA_PREHEAT" not in os.environ:
         return Audience.CONVERTER
     return Audience.UNKNOWN
+
+
+def _kernel() -> str:
+    """The name of this kernel's connection file, by which an export finds the widgets that were not saved."""
+    settings = getattr(get_ipython(), "config", {}).get("IPKernelApp", {})
+    return Path(settings.get("connection_file", "")).name
 
 
 def after_cell(work: Callable[[], None]) -> None:
@@ -106,6 +114,10 @@ class Hosted(anywidget.AnyWidget):
         """HTML that needs no kernel, and the controls that it therefore leaves out."""
         raise NotImplementedError
 
+    def _as_left(self) -> tuple[dict[str, Any], bytes]:
+        """What a saved notebook would hold: the state, and the packed scene."""
+        raise NotImplementedError
+
     def _hear(self, message: dict[str, Any]) -> None:
         raise NotImplementedError
 
@@ -117,6 +129,9 @@ class Hosted(anywidget.AnyWidget):
     def _receive(self, message: dict[str, Any]) -> None:
         if "still" in message:  # hosts.js keeps the picture in the output equal to the screen
             self.send({"still": self._image()})
+        elif "report" in message:  # classroom/kernels.py asks
+            state, scene = self._as_left()
+            self.send({"report": state}, [scene])
         else:
             self._hear(message)
 
@@ -135,8 +150,9 @@ class Hosted(anywidget.AnyWidget):
         if viewer is Audience.PERSON:
             _tie_to_cell(self)
             bundle["text/html"] = self._image()
-            return bundle, metadata | {"teachreg": {}}  # the mark that classroom/saving.py looks for
+            mark = {"kernel": _kernel(), "model_id": self.model_id}  # saving and exporting look for it
+            return bundle, metadata | {"teachreg": mark}
         if viewer is Audience.CONVERTER:
             bundle.pop(VIEW, None)
         bundle["image/png"] = b64encode(png(self._picture(), 1.5)).decode()
-        return bundle, metadata | {"image/png": {"width": 928, "alt": words}}
+        return bundle, metadata | {"image/png": {"width": PNG_WIDTH, "alt": words}}

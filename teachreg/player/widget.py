@@ -237,6 +237,10 @@ class Widget(Hosted, Generic[Options, Result]):
     def _page(self) -> tuple[str, list[str]]:
         return self._embed(self.step), sorted(self._offer(self._options).controls & {*self.KERNEL_CONTROLS})
 
+    def _as_left(self) -> tuple[dict[str, Any], bytes]:
+        state = {"step": self.step, "_axes": self._axes, "_esm": page.SCRIPT, "_css": page.STYLE}
+        return state, self._scene
+
     def _picture(self) -> str:
         # A reader who cannot step learns more from the end of a run than from its start.
         poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster

@@ -287,8 +287,7 @@ def test_nbconvert_of_a_lesson(converted, lesson):
 
 def test_nbconvert_of_a_saved_notebook(converted, saved):
     assert_still(converted(saved["without_state"]))
-    # With the state left in, nbconvert's page needs three CDNs.
-    assert_still(converted(saved["with_state"], "--ClearMetadataPreprocessor.enabled=True"))
+    assert_still(converted(saved["with_state"]))
 
 
 def test_nbconvert_execute(converted):

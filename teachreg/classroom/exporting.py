@@ -1,0 +1,72 @@
+"""What teachreg adds to nbconvert: pictures in its HTML, and an exporter that writes a student's report.
+
+nbconvert loads this file for every export, and JupyterLab to fill its menu, so it imports little.
+"""
+
+import re
+from base64 import b64decode
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import Exporter
+from nbconvert.preprocessors import Preprocessor
+from traitlets import default
+from traitlets.config import Config
+
+from ..language.messages import say
+from .saving import VIEW, Json, drop_unshown, is_ours, outputs_in, states_in
+
+PICTURE = re.compile(r'<img src="data:image/svg\+xml;base64,([\w+/=]*)"')
+
+
+class ShowPictures(Preprocessor):
+    """Reduce each widget of ours to its picture: nbconvert's page can run one only by reaching three CDNs."""
+
+    @default("enabled")
+    def _enabled(self) -> bool:
+        return True
+
+    def preprocess(self, nb: Any, resources: Json) -> tuple[Any, Json]:
+        states, outputs = states_in(nb), outputs_in(nb)
+        mine = {name for name, saved in states.items() if is_ours(saved)}
+        ours = [
+            output.data
+            for output in outputs
+            if "teachreg" in output.get("metadata", {})
+            or output.get("data", {}).get(VIEW, {}).get("model_id") in mine
+        ]
+        for data in ours:
+            data.pop(VIEW, None)
+            # Sanitising turns an <img> into text. Otherwise it stays, since it alone has a description.
+            if getattr(self.parent, "sanitize_html", False) and (
+                picture := PICTURE.match(data.get("text/html", ""))
+            ):
+                data["image/svg+xml"] = b64decode(picture[1]).decode()
+                del data["text/html"]
+        if ours:
+            drop_unshown(nb)
+            if not any(VIEW in output.get("data", {}) for output in outputs):
+                nb.metadata.pop("widgets", None)
+        return nb, resources
+
+
+class ReportExporter(Exporter):
+    """One page that needs no network and no kernel, in which the widgets step."""
+
+    output_mimetype = "text/html"
+    export_from_notebook = say("Report with teachreg's widgets")
+
+    @default("file_extension")
+    def _file_extension(self) -> str:
+        return ".html"
+
+    @property
+    def default_config(self) -> Config:
+        return Config({"CoalesceStreamsPreprocessor": {"enabled": True}})
+
+    def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> tuple[Any, Json]:
+        from .report import report
+
+        notebook, resources = super().from_notebook_node(nb, resources, **options)
+        about = resources["metadata"]
+        return report(notebook, about["name"], Path(about["path"])), resources
