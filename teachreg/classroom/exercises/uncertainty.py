@@ -7,6 +7,7 @@ import teachreg as tr
 
 from ...language.messages import message
 from ...models.linear import Interval
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, points, some_cars
 
@@ -146,3 +147,95 @@ def bootstrap_error(x: Array, y: Array, resamples: Array) -> float:
     for rows in resamples:
         slopes.append(np.polyfit(x[rows], y[rows], 1)[0])
     return np.std(slopes, ddof=1)
+
+
+interval_meaning = single_choice(
+    "interval_meaning",
+    right="c",
+    replies={
+        "a": message(
+            "The interval is about one number, the population's slope. It does not describe single penguins."
+        ),
+        "b": message(
+            "Other studies' slopes scatter around the true slope, not around ours. Our interval may be "
+            "off centre, and then it holds fewer of them."
+        ),
+        "d": message(
+            "That is the uncertainty of the slope. One penguin's mass needs a prediction interval, which "
+            "here reaches hundreds of grams to each side."
+        ),
+    },
+    why=message("The 95% describes the method. This one interval either covers the true slope or misses it."),
+    hints=[message("Imagine many studies. What changes from one to the next, and what stays the same?")],
+)
+
+summary_claims = multiple_choice(
+    "summary_claims",
+    right="ad",
+    replies={
+        "b": message(
+            "A p-value supposes that the true slope is 0, and asks how often luck would give such a t "
+            "value. It is not the chance that the slope is 0."
+        ),
+        "c": message(
+            "Each test asks what a feature adds to the others in the model. Alone, bill length does "
+            "predict mass, but flipper length already gives that information."
+        ),
+    },
+    why=message(
+        "A p-value above 0.05 means that the 95% interval contains 0. Each slope and its test hold "
+        "the other features fixed."
+    ),
+    hints=[message("Each row of the table is about one feature, when the others are already in the model.")],
+)
+
+tyre_verdict = single_choice(
+    "tyre_verdict",
+    right="b",
+    replies={
+        "a": message(
+            "Significant means only that the interval leaves out 0. Compare the whole of A's interval "
+            "with the gain that is needed."
+        ),
+        "c": message(
+            "The estimate is above 2, but the interval also holds much smaller gains, and even losses."
+        ),
+        "d": message(
+            "The interval contains 0, but it also contains large gains. A wide interval does not show "
+            "that there is no effect."
+        ),
+    },
+    why=message(
+        "A's gain is significant, but too small to matter. B's could be nothing or large, so B needs "
+        "more data."
+    ),
+    hints=[message("For each tyre, ask whether its whole interval lies on one side of the dashed line.")],
+)
+
+tested_model = single_choice(
+    "tested_model",
+    right="a",
+    replies={
+        "b": message(
+            "Look at the p-value in the second row. Luck is a very poor explanation for a fall in SSE of "
+            "that size."
+        ),
+        "c": message(
+            "That model has the lowest SSE, but adding features never raises the SSE. Is its fall more "
+            "than luck would give?"
+        ),
+        "d": message(
+            "The table does not test that model. And it is a small p-value, not a large one, that "
+            "supports the added feature."
+        ),
+    },
+    why=message(
+        "Species lowers the SSE by far more than luck would. After that, the fall from island could "
+        "easily be luck."
+    ),
+    hints=[
+        message(
+            "A small p-value says that the feature added in that row lowers the SSE by more than luck would."
+        )
+    ],
+)
