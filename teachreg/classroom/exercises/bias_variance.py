@@ -7,6 +7,7 @@ import teachreg as tr
 
 from ...algorithms import bias_variance
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, some_cars
 
@@ -119,3 +120,94 @@ def squared_bias(fits: Array, truth: Array) -> np.floating:
 )
 def fit_variance(fits: Array, truth: Array) -> np.floating:
     return np.mean((fits - fits.mean(axis=0)) ** 2)
+
+
+depth_for_new_cars = single_choice(
+    "depth_for_new_cars",
+    right="b",
+    replies={
+        "a": message(
+            "The two errors are close there, but both are high. That tree underfits: it predicts the same "
+            "for every car."
+        ),
+        "c": message(
+            "The training error is lower there than at smaller depths, but the held-out error has already "
+            "begun to rise."
+        ),
+        "d": message(
+            "That has the lowest training error, which never rises with depth. It does not tell you the "
+            "error on new cars."
+        ),
+    },
+    why=message(
+        "The held-out error is lowest there. Deeper trees add more variance than the bias that they remove."
+    ),
+    hints=[message("Which of the two curves comes from cars that the tree was not fitted to?")],
+)
+
+refit_reading = single_choice(
+    "refit_reading",
+    right="c",
+    replies={
+        "a": message(
+            "A's curves are far from the truth, but variance is not measured from the truth. It is how "
+            "far the curves are from each other."
+        ),
+        "b": message(
+            "Single curves of B miss the truth, but some are above it and some below. Bias is the miss of "
+            "their average."
+        ),
+        "d": message(
+            "Bias is the miss of the average curve, and variance is the disagreement between the curves. "
+            "Check which is which."
+        ),
+    },
+    why=message(
+        "A's curves agree, and all miss in the same way. B's curves disagree more, but their average "
+        "is near the truth."
+    ),
+    hints=[
+        message(
+            "In each picture, imagine the average of the thin curves. Then look at how widely they spread "
+            "around it."
+        )
+    ],
+)
+
+overfit_remedies = multiple_choice(
+    "overfit_remedies",
+    right="bd",
+    replies={
+        "a": message(
+            "That would lower the training error, which is already small. The gap between the errors "
+            "points to variance, and more flexibility adds to it."
+        ),
+        "c": message("Copies hold no new information. Least squares would find exactly the same curve."),
+    },
+    why=message("The model overfits. Less flexibility and more rows both lower its variance."),
+    hints=[message("Does such a large gap between the two errors point to bias or to variance?")],
+)
+
+more_rows_effect = single_choice(
+    "more_rows_effect",
+    right="d",
+    replies={
+        "a": message(
+            "Not every part depends on the number of training rows. Think about which part comes from the "
+            "luck of the sample."
+        ),
+        "b": message(
+            "More rows average out the noise of the training rows. But each new row still has noise of "
+            "its own."
+        ),
+        "c": message(
+            "That rule is for a standard error, which measures only the luck of the sample. Most of this "
+            "error is something else."
+        ),
+    },
+    why=message(
+        "Nearly all of the error is the new rows' own noise. More rows cannot remove it, and more "
+        "flexibility cannot either."
+    ),
+    hints=[message("Take the three parts one by one. Which of them does a larger sample change?")],
+)
