@@ -6,6 +6,7 @@ import pandas as pd
 import teachreg as tr
 
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, points, some_cars
 
@@ -147,3 +148,97 @@ def ridge_slopes(X: Array, y: Array, penalty: float) -> Array:
     Z = (X - X.mean(axis=0)) / X.std(axis=0)
     beta = np.linalg.solve(Z.T @ Z / n + penalty / y.std() * np.eye(p), Z.T @ y / n)
     return beta / X.std(axis=0)
+
+
+penalty_by_rule = single_choice(
+    "penalty_by_rule",
+    right="c",
+    replies={
+        "a": message(
+            "Its error is close enough to the lowest. But the rule wants the simplest such model, and a "
+            "smaller λ shrinks less."
+        ),
+        "b": message(
+            "That has the lowest error. The rule starts there, and then looks for a simpler model that is "
+            "almost as good."
+        ),
+        "d": message(
+            "Its bar overlaps the best one's bar, but that is not the test. Its dot must be below the top "
+            "of the best one's bar."
+        ),
+    },
+    why=message("It is the largest λ whose error is within one standard error of the lowest."),
+    hints=[
+        message(
+            "Imagine a level line through the top of the lowest dot's bar. Which dots are below it, and "
+            "which of those models is simplest?"
+        )
+    ],
+)
+
+lasso_claims = multiple_choice(
+    "lasso_claims",
+    right="bd",
+    replies={
+        "a": message(
+            "Alone, displacement predicts mpg well. The lasso can drop a feature because another one "
+            "gives nearly the same information."
+        ),
+        "c": message(
+            "A year and a pound are different units, so those slopes cannot be compared. Compare the "
+            "standardised slopes."
+        ),
+    },
+    why=message("A slope of 0 takes the feature out of this model, and the slopes that stay are shrunk too."),
+    hints=[
+        message(
+            "Which column can be compared between features? And what does the penalty do to the slopes "
+            "that it keeps?"
+        )
+    ],
+)
+
+ridge_units = single_choice(
+    "ridge_units",
+    right="a",
+    replies={
+        "b": message(
+            "That would happen with a penalty on the raw slopes. Here the penalty sees only the "
+            "standardised slopes."
+        ),
+        "c": message(
+            "Its standard deviation gets smaller by the same factor, so its standardised values are the "
+            "same as before."
+        ),
+        "d": message(
+            "A kilogram is more than a pound. If the slope per unit stayed the same, the predictions "
+            "would have to change."
+        ),
+    },
+    why=message(
+        "The standardised features are the same in any units, so the fit is the same. Only the "
+        "slope's unit changes."
+    ),
+    hints=[message("What happens to (weight − its mean) / its standard deviation when the unit changes?")],
+)
+
+gene_method = single_choice(
+    "gene_method",
+    right="d",
+    replies={
+        "a": message(
+            "With more features than rows, least squares has many perfect fits and no single answer. It "
+            "cannot give p-values."
+        ),
+        "b": message("Ridge makes slopes small, but not exactly 0. The list would still have all 500 genes."),
+        "c": message(
+            "The training error is always lowest with the smallest penalty. That model would follow the "
+            "noise of these 60 patients."
+        ),
+    },
+    why=message(
+        "The lasso sets most slopes to 0, and cross-validation judges the penalty on held-out "
+        "patients. Another sample may still give another list."
+    ),
+    hints=[message("Which method gives slopes of exactly 0? And which rows can judge a penalty fairly?")],
+)
