@@ -7,6 +7,7 @@ import teachreg as tr
 
 from ...algorithms import descent, logistic
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, floats, some_cars
 
@@ -142,3 +143,107 @@ def _with_errors(X: Array, errors: Array) -> Array:
 def log_loss_gradient(X: Array, y: Array, theta: Array) -> Array:
     p = 1 / (1 + np.exp(-X @ theta))
     return X.T @ (p - y) / len(y)
+
+
+log_odds_meaning = single_choice(
+    "log_odds_meaning",
+    right="b",
+    replies={
+        "a": message(
+            "Then a probability of 0.8 would become more than 1. The factor is right, but it does not "
+            "multiply the probability."
+        ),
+        "c": message(
+            "The coefficient is added to the log-odds. The change in the probability depends on where you "
+            "are on the S-curve."
+        ),
+        "d": message("The coefficient is added to the logarithm of the odds, not to the odds themselves."),
+    },
+    why=message("One more millimetre adds 0.42 to the log-odds, and that multiplies the odds by 1.52."),
+    hints=[
+        message(
+            "The model is a straight line for the log-odds. What does adding to a logarithm do to the "
+            "number itself?"
+        )
+    ],
+)
+
+roc_claims = multiple_choice(
+    "roc_claims",
+    right="ac",
+    replies={
+        "b": message(
+            "Guessing follows the diagonal. A curve that is mostly above the diagonal is better than "
+            "guessing, even if another curve is higher."
+        ),
+        "d": message(
+            "With a higher threshold, fewer penguins are called male. So neither of the two rates can rise."
+        ),
+    },
+    why=message(
+        "A's curve passes near the top left corner. The area under it is larger too, and that area is "
+        "the chance of putting a male above a female."
+    ),
+    hints=[
+        message(
+            "Each point is one threshold. What does the area under a curve mean? And where is the point "
+            "at which no penguin is called male?"
+        )
+    ],
+)
+
+illness_threshold = single_choice(
+    "illness_threshold",
+    right="c",
+    replies={
+        "a": message(
+            "Calling everyone healthy is also right for 99%, and it finds no ill patient. The two kinds "
+            "of mistake do not cost the same."
+        ),
+        "b": message(
+            "A higher threshold calls even fewer patients ill, so it cannot find those who are now missed."
+        ),
+        "d": message(
+            "A lower threshold calls more patients ill, and some of them are healthy. It trades one kind "
+            "of mistake for the other."
+        ),
+    },
+    why=message(
+        "A missed illness costs far more than an extra test, so it is worth having more false alarms."
+    ),
+    hints=[
+        message(
+            "Which mistake is worse here? Which way must the threshold move to make it rarer, and at what "
+            "cost?"
+        )
+    ],
+)
+
+huge_slope = single_choice(
+    "huge_slope",
+    right="d",
+    replies={
+        "a": message(
+            "That would be the meaning of a best slope of 40. But here a steeper curve fits even better, "
+            "so 40 is not the best."
+        ),
+        "b": message(
+            "Hours predict every one of these students correctly. The standard error means nothing when "
+            "there is no best fit."
+        ),
+        "c": message(
+            "Every step can make the curve steeper and lower the log loss again. There is no minimum to "
+            "reach."
+        ),
+    },
+    why=message(
+        "The classes are separated, so the slope can grow for ever. These rows cannot say how steep "
+        "the curve should be."
+    ),
+    hints=[
+        message(
+            "What happens to the log loss if the S-curve gets steeper at ten hours? Does any student stop "
+            "that?"
+        )
+    ],
+)
