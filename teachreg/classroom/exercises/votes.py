@@ -8,6 +8,7 @@ import teachreg as tr
 from ...algorithms.ensembles import vote
 from ...algorithms.scores import misclassification
 from ...language.messages import message
+from ..choice import multiple_choice, single_choice
 from ..exercise import exercise
 from ._draws import Array, Rng, some_cars
 
@@ -117,3 +118,99 @@ def vote_error(counts: Array, actual: Array) -> float:
 def partial_usa(my_cars: pd.DataFrame) -> float:
     tree = tr.decision_tree("origin ~ weight + mpg", my_cars, minsplit=10)
     return tree.predict_proba(my_cars.assign(weight=2500))["USA"].mean()
+
+
+dependence_meaning = single_choice(
+    "dependence_meaning",
+    right="c",
+    replies={
+        "a": message(
+            "The curve uses all the penguins, with their flippers changed. Of the real penguins with such "
+            "long flippers, every one is a Gentoo."
+        ),
+        "b": message(
+            "The forest also uses the bill and the mass, so penguins with the same flippers get different "
+            "probabilities."
+        ),
+        "d": message(
+            "Partial dependence uses only the predictions. It never compares them with the true species."
+        ),
+    },
+    why=message(
+        "Every penguin keeps its own bill and mass, so the mean includes small penguins with "
+        "impossibly long flippers."
+    ),
+    hints=[message("Which rows go into one point of the curve, and what is changed in them?")],
+)
+
+importance_claims = multiple_choice(
+    "importance_claims",
+    right="bc",
+    replies={
+        "a": message(
+            "Importance has no direction, and it is not about one class. Partial dependence shows what a "
+            "larger value does."
+        ),
+        "d": message(
+            "The numbers are sums of gains, not percentages. They grow with the number of rows, and can "
+            "be far above 100."
+        ),
+    },
+    why=message(
+        "Importance adds up the gains of a feature's splits. A copy would take some of those splits, "
+        "and their gains with them."
+    ),
+    hints=[
+        message(
+            "Importance describes how this forest used a feature while it grew. What is added up, and on "
+            "which rows?"
+        )
+    ],
+)
+
+trees_for_probabilities = single_choice(
+    "trees_for_probabilities",
+    right="b",
+    replies={
+        "a": message(
+            "Its training and test scores are close, but that is not the aim. More trees still improve "
+            "both test scores."
+        ),
+        "c": message(
+            "That has the lowest test error. But the error counts only which class wins, and ignores how "
+            "sure the model was."
+        ),
+        "d": message("That is best on the training rows. On the test rows, it is too sure when it is wrong."),
+    },
+    why=message("The log loss judges the probabilities, and on the held-out rows it is lowest there."),
+    hints=[
+        message(
+            "Which score changes when a wrong prediction becomes more sure? And which rows are like new "
+            "penguins?"
+        )
+    ],
+)
+
+sure_forest = single_choice(
+    "sure_forest",
+    right="a",
+    replies={
+        "b": message(
+            "The trees must vote for a species that they know, even for a bird of another kind. No "
+            "training row can support that chance."
+        ),
+        "c": message(
+            "A tree's outer boxes have no end. A bird far beyond the data gets the same votes as one at "
+            "its edge."
+        ),
+        "d": message(
+            "The out-of-bag error is the share of the training rows that are predicted wrongly. The votes "
+            "for one new bird do not give it."
+        ),
+    },
+    why=message(
+        "Votes measure how well the trees agree. Far from the training rows, agreement is no sign of "
+        "being right."
+    ),
+    hints=[message("What does a tree do with a value that is beyond all of its thresholds?")],
+)
