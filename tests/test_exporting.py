@@ -3,13 +3,12 @@
 import gzip
 import json
 import re
-import subprocess
-import sys
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
+from nbconvert.nbconvertapp import NbConvertApp
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
 import teachreg as tr
@@ -120,9 +119,11 @@ def test_a_report_asks_for_no_gesture_that_needs_a_kernel(name):
     assert not re.search(rb'"data-(ask|drag)":[^n]', gzip.decompress(left.scene))
 
 
-def test_the_command_writes_one_page(tmp_path):
+def test_the_command_writes_one_page(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
     nbformat.write(released.notebook("saved_widget"), tmp_path / "mine.ipynb")
-    command = [sys.executable, "-m", "nbconvert", "--to", "teachreg", "mine.ipynb"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    app = NbConvertApp()
+    app.initialize(["--to", "teachreg", str(tmp_path / "mine.ipynb")])
+    app.start()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.html", "mine.ipynb"]
     assert "data-scene=" in (tmp_path / "mine.html").read_text("utf-8")
