@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import FileError
@@ -55,21 +56,58 @@ def links(address: str | None, ref: str | None, hub: str | None) -> None:
         print(path, *urls, sep="\n  ")
 
 
-def assignment(name: str, lessons: list[str], course: str) -> None:
-    from .classroom.assignment import make_assignment
+@contextmanager
+def _teachers_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        remedy = say('Add the extra with pip install ".[teach]" in the project folder.')
+        raise FileError(sentences(f"{error}.", remedy)) from None
+
+
+def new(folder: str) -> None:
+    with _teachers_extra():
+        from .classroom.starter import start
+
+    project = Path(folder).expanduser()
+    print(*start(project), sep="\n")
+    print(
+        say("Next, in {folder}: {command}", folder=project.resolve(), command="teachreg build")
+    )  # untranslated
+
+
+def build(folder: str, only: list[str]) -> None:
+    with _teachers_extra():
+        from .classroom.build import build
+
+    print(*build(Path(folder).expanduser(), only), sep="\n")
+
+
+def assignment(name: str, lessons: list[str], course: str, update: bool) -> None:
+    with _teachers_extra():
+        from .classroom.assignment import make_assignment
 
     folder = Path(course).expanduser()
-    print(*make_assignment(name, lessons, folder), sep="\n")
+    made = make_assignment(name, lessons, folder, update)
+    print(*made.paths, sep="\n")
+    print(say("It is ready. Its own solutions earned every automatic point: {n:g}.", n=made.automatic))
+    if made.by_hand:
+        print(say("Points for answers that you grade by hand: {n:g}.", n=made.by_hand))
     command = f"nbgrader generate_assignment {name}"  # untranslated
     print(say("Next, in {folder}: {command}", folder=folder.resolve(), command=command))
 
 
+def results(name: str, course: str) -> None:
+    with _teachers_extra():
+        from .classroom.results import write_results
+
+    path, flags = write_results(name, Path(course).expanduser())
+    print(*flags, path, sep="\n")
+
+
 def site(folder: str, source: str | None) -> None:
-    try:
+    with _teachers_extra():
         from .classroom.site import publish
-    except ModuleNotFoundError as error:
-        remedy = say('Add the extra with pip install ".[teach]" in the project folder.')
-        raise FileError(sentences(f"{error}.", remedy)) from None
 
     publish(Path(folder).expanduser(), Path(source).expanduser() if source else None)
 
@@ -111,6 +149,17 @@ def _parser() -> argparse.ArgumentParser:
 
     add(fetch, say("Download the two case studies' data, so that their lessons run offline."))
 
+    command = add(new, say("Start a lesson of your own: a solved notebook, its data and two exercises."))
+    command.add_argument("folder", metavar="DIR")
+
+    command = add(
+        build, say("Write the students' copies in DIR/lessons, from the notebooks in DIR/solutions.")
+    )
+    command.add_argument("folder", nargs="?", default=".", metavar="DIR", help=say("default: this folder"))
+    command.add_argument(
+        "--only", nargs="+", default=[], metavar="WORD", help=say("the lessons whose names hold these words")
+    )
+
     command = add(
         site,
         say("Build the lessons as web pages whose widgets need no kernel. No file of yours is overwritten."),
@@ -129,15 +178,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--hub", metavar="URL", help=say("a JupyterHub that has nbgitpuller"))
 
+    course = say("nbgrader's folder (default: this one)")
     command = add(
         assignment,
-        say("Make an nbgrader assignment from the exercises of some lessons. No file is ever overwritten."),
+        say("Make an nbgrader assignment from the exercises of some lessons, and grade its own solutions."),
     )
     command.add_argument("name", metavar="NAME", help=say("the assignment's name, such as week1"))
     command.add_argument("lessons", nargs="+", metavar="LESSON", help=say("a lesson's number, or a notebook"))
+    command.add_argument("--course", default=".", metavar="DIR", help=course)
     command.add_argument(
-        "--course", default=".", metavar="DIR", help=say("nbgrader's folder (default: this one)")
+        "--update", action="store_true", help=say("keep its notebooks, and replace their modules and data")
     )
+
+    command = add(results, say("Write a page that shows what the class got wrong in a graded assignment."))
+    command.add_argument("name", metavar="NAME", help=say("the assignment's name, such as week1"))
+    command.add_argument("--course", default=".", metavar="DIR", help=course)
     return parser
 
 

@@ -11,12 +11,15 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 import teachreg as tr
 from teachreg import cli
+from teachreg.classroom.assigned import assignment_source
+from teachreg.classroom.choice import Choice
 from teachreg.classroom.exercises import LESSONS
-from teachreg.classroom.notebooks import assignment_source, student_copy
+from teachreg.classroom.notebooks import student_copy
 from teachreg.language.messages import speaking
 
 from .test_language import Pseudo, plain_words
 
+COMMANDS = "lab lessons fetch new build site links assignment results"
 SOLVED = Path(__file__).parents[1] / "solutions" / "02_gradient_descent.ipynb"
 
 
@@ -25,15 +28,18 @@ def test_the_courses_verdicts_and_hints_hold_no_english(lesson, capsys):
     work = tr.exercises(lesson, "7")
     work.solutions = False
     for name, exercise in work.exercises.items():
-        answers = [exercise.solution, *exercise.mistakes.values()]
-        if not exercise.inputs:
-            answers = [method(work.data) for method in answers]
+        if isinstance(exercise, Choice):
+            answers, parameters = [*exercise.answers(), "ab"], []
+        else:
+            answers, parameters = [exercise.solution, *exercise.mistakes.values()], exercise.parameters
+            if not exercise.inputs:
+                answers = [method(work.data) if parameters else method() for method in answers]
         with speaking(Pseudo()):
             verdicts = [work.mark(name, answer).message for answer in [*answers, ..., -1234]]
             for _ in exercise.hints:
                 work.hint(name)
         text = "\n".join([*verdicts, capsys.readouterr().out])
-        assert plain_words(text, name, *exercise.parameters) == []
+        assert plain_words(text, name, *parameters) == []
 
 
 def test_an_instructors_hints_and_mistakes_come_out_as_typed(capsys):
@@ -50,7 +56,7 @@ def test_an_instructors_hints_and_mistakes_come_out_as_typed(capsys):
     assert hint in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("make", [student_copy, assignment_source])
+@pytest.mark.parametrize("make", [student_copy, lambda solved: assignment_source(solved, "1")])
 def test_the_comments_in_a_students_cells_are_translated_and_leave_the_code_whole(make):
     class Awkward(Pseudo):
         def gettext(self, message):
@@ -66,12 +72,12 @@ def test_the_comments_in_a_students_cells_are_translated_and_leave_the_code_whol
     )
 
 
-@pytest.mark.parametrize("command", ["", "lab", "lessons", "fetch", "site", "links", "assignment"])
+@pytest.mark.parametrize("command", ["", *COMMANDS.split()])
 def test_the_commands_help_holds_no_english(command, capsys):
     with speaking(Pseudo()), pytest.raises(SystemExit):
         cli.main([*command.split(), "--help"])
     text = re.sub(r"\x1b\[[\d;]*m|--\w+", "", capsys.readouterr().out)  # colours and options
-    assert plain_words(text, "teachreg lab lessons fetch site links assignment", "usage") == []
+    assert plain_words(text, f"teachreg {COMMANDS}", "usage") == []
 
 
 def test_the_sites_own_words_hold_no_english(tmp_path):

@@ -12,9 +12,9 @@ import pandas as pd
 import pytest
 
 import teachreg as tr
-from teachreg.classroom.exercises import LESSONS, find
+from teachreg.classroom.exercises import find
 
-from .answers import OTHER_WAYS
+from .answers import LESSONS, OTHER_WAYS, calculations
 from .reference import rows
 
 STUDENTS = ["guest", *(f"s{k:04}" for k in range(2))]
@@ -31,7 +31,7 @@ def typed(exercise, work):
 def test_solutions_pass_and_each_mistake_gets_its_message(lesson):
     for student in STUDENTS:
         work = tr.exercises(lesson, student)
-        for name, exercise in work.exercises.items():
+        for name, exercise in calculations(work).items():
             answer = typed(exercise, work)
             answer = answer if exercise.inputs else round(answer, exercise.decimals)
             assert work.mark(name, answer).status == "right", (student, name)
@@ -49,7 +49,7 @@ def test_a_blank_passes_nothing(lesson):
 
     work = tr.exercises(lesson)
     assert len(work.exercises) >= (1 if lesson == "start" else 3)
-    for name, exercise in work.exercises.items():
+    for name, exercise in calculations(work).items():
         assert exercise.right is not exercise.solution
         assert min(len(exercise.hints), len(exercise.mistakes)) >= 2
         for answer in [..., None, *[blank] * bool(exercise.inputs)]:
@@ -72,7 +72,7 @@ def test_each_id_keeps_the_rows_that_the_first_release_gave_it(lesson):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_every_id_gets_its_number_right_by_the_printed_solution_and_by_the_text(lesson):
     for work in worksheets(lesson):
-        (exercise,) = [exercise for exercise in work.exercises.values() if not exercise.inputs]
+        (exercise,) = [exercise for exercise in calculations(work).values() if not exercise.inputs]
         answers = [typed(exercise, work), OTHER_WAYS[exercise.name](work.data)]
         for answer in {round(answer, exercise.decimals) for answer in answers}:
             assert work.mark(exercise.name, answer).status == "right", work.student
@@ -92,7 +92,7 @@ def test_late_mistakes_and_other_methods_leave_the_rows_alone_and_no_mistake_is_
     def work(**options):
         total = tr.exercise(mistakes={"That is the mean.": lambda data: data.x.mean()}, **options)
         return tr.Worksheet(
-            [total(lambda data: data.x.sum())], lambda rng: pd.DataFrame({"x": rng.random(3)})
+            [total(lambda data: data.x.sum())], data=lambda rng: pd.DataFrame({"x": rng.random(3)})
         )
 
     late = {"That is the average.": lambda data: data.x.mean(), "Too many.": lambda data: 50}
@@ -332,7 +332,7 @@ def test_a_mistake_that_is_no_mistake_is_reported_to_its_author():
 
 def worksheet(solution, **options):
     exercise = tr.exercise(**options)(solution)
-    return tr.Worksheet([exercise], lambda rng: pd.DataFrame({"x": [1.0, 4.0, 9.0]}))
+    return tr.Worksheet([exercise], data=lambda rng: pd.DataFrame({"x": [1.0, 4.0, 9.0]}))
 
 
 def test_a_whole_number_is_not_right_when_it_is_out_by_one():
@@ -346,8 +346,9 @@ def test_a_whole_number_is_not_right_when_it_is_out_by_one():
         (lambda data: -0.0077, {}, "and 0 give the same.*more decimals"),
         (lambda x: x.var(), {"inputs": lambda rng: (rng.normal(size=5) * 1e-5,)}, "and 0 give the same"),
         (lambda x: x.var(), {"inputs": lambda rng: rng.normal(size=5)}, "must be a tuple"),
-        (lambda data: "weight", {}, "must return one number"),
-        (lambda data: data.x, {}, "must return one number"),
+        (lambda data: 5, {"mistakes": {"A name.": lambda data: "weight"}}, "must return one number"),
+        (lambda data: None, {}, "must return a number, a name"),
+        (lambda data: np.eye(2), {}, "must return a number, a name"),
         (lambda data: 1, {"hints": "Count."}, "hints is a list"),
         (lambda data: 1, {"also_right": len}, "also_right is a list"),
         (lambda data: 1, {"edges": [(1,)]}, "needs inputs too"),

@@ -3,31 +3,33 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell
 
 import teachreg as tr
 from teachreg import cli
-from teachreg.classroom.notebooks import assignment_source, exercises_in, student_copy
+from teachreg.classroom.assigned import assignment_source
+from teachreg.classroom.course import lessons_folder
+from teachreg.classroom.notebooks import exercises_in
 from teachreg.classroom.tags import EXERCISES, has_tag
 
 from .grader import course, nbgrader  # noqa: F401 (a fixture)
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
 LESSON = "02_gradient_descent.ipynb"
+ASSIGNED = f"week1_{LESSON}"
 
 pytestmark = pytest.mark.usefixtures("course")
 
 
 def submit(student, answers):
     """Hand in the released notebook with these answers, and with checks rewritten to pass."""
-    notebook = nbformat.read(f"release/week1/{LESSON}", 4)
+    notebook = nbformat.read(f"release/week1/{ASSIGNED}", 4)
     for cell in notebook.cells:
         cell.source = cell.source.replace('"guest"', repr(student))
     for name, answer, check in exercises_in(notebook):
         answer.source, check.source = answers.get(name, answer.source), "pass"
     folder = Path("submitted", student, "week1")
     folder.mkdir(parents=True)
-    nbformat.write(notebook, folder / LESSON)
+    nbformat.write(notebook, folder / ASSIGNED)
 
 
 def test_a_right_a_half_right_and_an_empty_submission_reach_the_grades_file():
@@ -35,7 +37,7 @@ def test_a_right_a_half_right_and_an_empty_submission_reach_the_grades_file():
     nbgrader("generate_assignment week1")
 
     work = tr.exercises("descent", "ada")
-    released = nbformat.read(f"release/week1/{LESSON}", 4)
+    released = nbformat.read(f"release/week1/{ASSIGNED}", 4)
     text = "\n".join(cell.source for cell in released.cells)
     assert not any(cell.get("outputs") for cell in released.cells)
     assert not any(giveaway in text for giveaway in ["return ", "error =", "SOLUTION", "tr.source"])
@@ -52,40 +54,36 @@ def test_a_right_a_half_right_and_an_empty_submission_reach_the_grades_file():
 
     rows = csv.DictReader(Path("grades.csv").read_text().splitlines())
     grades = {row["student_id"]: (float(row["score"]), float(row["max_score"])) for row in rows}
-    assert grades == {"ada": (4, 4), "bo": (2, 4), "cy": (0, 4)}
-    assert "The ½ is missing" in Path("autograded/bo/week1", LESSON).read_text(encoding="utf-8")
+    assert grades == {"ada": (7, 7), "bo": (5, 7), "cy": (0, 7)}
+    assert "The ½ is missing" in Path("autograded/bo/week1", ASSIGNED).read_text(encoding="utf-8")
 
 
 def test_installed_lessons_give_the_same_assignment_as_the_solved_ones():
-    solved = sorted(SOLUTIONS.glob("0[0-8]*.ipynb"))
-    cli.main(["assignment", "installed", *(path.stem for path in solved)])
-    cli.main(["assignment", "solved", *map(str, solved)])
-    for path in solved:
-        assert (
-            Path("source/installed", path.name).read_bytes() == Path("source/solved", path.name).read_bytes()
-        )
+    for path in SOLUTIONS.glob("*.ipynb"):
+        solved, installed = (nbformat.read(file, 4) for file in (path, lessons_folder() / path.name))
+        assert assignment_source(installed, "week1") == assignment_source(solved, "week1")
 
 
 def test_the_tag_and_not_the_heading_decides_what_is_assigned():
     lesson = nbformat.read(SOLUTIONS / LESSON, 4)
-    expected = [cell.id for cell in assignment_source(lesson).cells]
+    expected = [cell.id for cell in assignment_source(lesson, "week1").cells]
     for cell in lesson.cells[1:]:
         if cell.source.startswith("## "):
             cell.source = "## 练习" if has_tag(cell, EXERCISES) else "## Exercises that we work in class"
-    assert [cell.id for cell in assignment_source(lesson).cells] == expected
+    assert [cell.id for cell in assignment_source(lesson, "week1").cells] == expected
 
 
 def test_an_assignment_keeps_an_instructors_own_tags():
     lesson = nbformat.read(SOLUTIONS / LESSON, 4)
     _, answer, _ = next(exercises_in(lesson))
     answer.metadata.tags = ["hard"]
-    _, answer, _ = next(exercises_in(assignment_source(lesson)))
+    _, answer, _ = next(exercises_in(assignment_source(lesson, "week1")))
     assert answer.metadata.tags == ["hard", "raises-exception"]
 
 
 def test_an_instructors_work_is_never_overwritten():
-    cli.main(["assignment", "week1", "2", "--course", "stats"])
-    mine = Path("stats/source/week1", LESSON)
+    mine = Path("stats/source/week1", ASSIGNED)
+    mine.parent.mkdir(parents=True)
     mine.write_text("my work")
     with pytest.raises(SystemExit, match="nothing was written"):
         cli.main(["assignment", "week1", "1", "2", "--course", "stats"])
@@ -98,24 +96,13 @@ def test_an_instructors_work_is_never_overwritten():
     [
         ("../week1 2", "cannot name an assignment"),
         ("week1 2 77", "01_fitting_a_line"),
-        ("week1 2 9", "no exercises"),
+        ("week1 2 empty.ipynb", "no exercises"),
         ("week1 notes.ipynb", "Cannot use notes.ipynb"),
     ],
 )
 def test_a_refused_assignment_writes_nothing(arguments, message):
     Path("notes.ipynb").write_text("not a notebook")
+    nbformat.write(nbformat.v4.new_notebook(), "empty.ipynb")
     with pytest.raises(SystemExit, match=message):
         cli.main(["assignment", *arguments.split()])
     assert not Path("source").exists()
-
-
-@pytest.mark.parametrize("leak", ["# BEGIN SOLUTION\nx = 1\n# END SOLUTION", "@tr.exercise()\ndef x(d): ..."])
-def test_a_solution_that_would_reach_students_is_refused(leak):
-    notebook = nbformat.read(SOLUTIONS / LESSON, 4)
-    heading = next(k for k, cell in enumerate(notebook.cells) if has_tag(cell, EXERCISES))
-    notebook.cells.insert(heading + 1, new_code_cell(leak))
-    nbformat.write(notebook, "mine.ipynb")
-    with pytest.raises(ValueError, match="Students would see the solution"):
-        student_copy(notebook)
-    with pytest.raises(SystemExit, match="Students would see the solution"):
-        cli.main(["assignment", "week1", "mine.ipynb"])

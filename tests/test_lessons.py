@@ -10,13 +10,19 @@ import nbformat
 import pytest
 
 from teachreg.classroom import worksheet
+from teachreg.classroom.assigned import assignment_source, solved_cell
+from teachreg.classroom.choice import Choice
 from teachreg.classroom.course import notebooks
-from teachreg.classroom.notebooks import exercises_in, solved_cell, student_copy
-from teachreg.classroom.tags import EXERCISES, has_tag
+from teachreg.classroom.exercises import find
+from teachreg.classroom.notebooks import exercises_in, student_copy
+from teachreg.classroom.tags import EXERCISES, NEEDS_NOTEBOOK, QUESTION, has_tag
 
+from .conftest import require
+
+NEEDS = {"datasets.climate()": "climate_change.csv", "datasets.mg()": "mg.csv"}
 ROOT = Path(__file__).parents[1]
 NAMES = [name.as_posix() for name in notebooks(ROOT / "solutions")]
-AGAIN = "run python scripts/make_lessons.py"
+AGAIN = "run teachreg build"
 
 
 def read(folder, name):
@@ -74,7 +80,7 @@ def test_a_number_in_the_prose_comes_from_a_cell(name):
     for cell, following in zip(cells, [*cells[1:], cells[0]], strict=True):
         if cell.cell_type == "code":
             known |= numbers(cell.source + "\n" + printed(cell))
-        elif not has_tag(cell, "question"):  # an exercise brings its own
+        elif not has_tag(cell, QUESTION):  # an exercise brings its own
             prose = re.sub(r"```.*?```|\$\$.*?\$\$", "", cell.source, flags=re.S)
             typed_next = numbers(following.source) if following.cell_type == "code" else set()
             assert numbers(prose) <= known | typed_next
@@ -97,6 +103,9 @@ def test_a_solved_notebook_runs_with_every_check_passing(name, monkeypatch):
     """Run here, not in a kernel, to save the seconds that nbval has already spent on the other cells."""
     import matplotlib.pyplot as plt
 
+    for call, file in NEEDS.items():
+        if any(call in cell.source for cell in read("solutions", name).cells):
+            require(file)
     plt.switch_backend("agg")
     verdicts, names = [], {}
     monkeypatch.setattr(worksheet, "display", verdicts.append)
@@ -107,6 +116,35 @@ def test_a_solved_notebook_runs_with_every_check_passing(name, monkeypatch):
             exec(cell.source, names)
     plt.close("all")
     assert [verdict.status for verdict in verdicts] == ["right"] * len(names["work"].exercises)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_lesson_asks_three_questions_about_meaning(name):
+    def is_about_meaning(exercise):
+        return isinstance(exercise, Choice) or not (exercise.inputs or exercise.parameters)
+
+    asked = [find(exercise) for exercise, _, _ in exercises_in(read("solutions", name))]
+    calculations = [exercise for exercise in asked if not is_about_meaning(exercise)]
+    assert len(asked) - len(calculations) >= 3
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_assignment_speaks_of_nothing_that_it_left_out(name):
+    cells = assignment_source(read("solutions", name), "week1").cells
+    text = "\n".join(cell.source for cell in cells[1:])
+    assert not re.findall(r"(?i)as above|hint=|this lesson|the lesson|lesson \d", text)
+    assert "J(\\theta)" not in text or "J(\\theta) =" in text
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_prose_that_asks_for_a_notebook_is_tagged_so_that_the_site_says_so(name):
+    asks = re.compile(
+        r"(?i)shift \+ enter|\brun (this|that|the next|the|it|them)( two)? (cells?|again)|run all"
+        r"|double-click|in the cell above|in a new cell|drag the points|click the map|\badd `"
+    )
+    for cell in read("solutions", name).cells:
+        if cell.cell_type == "markdown" and asks.search(cell.source):
+            assert any(has_tag(cell, tag) for tag in (NEEDS_NOTEBOOK, EXERCISES, QUESTION)), cell.source
 
 
 def test_nbval_fails_a_changed_number_and_skips_a_case_study_without_its_file(tmp_path):

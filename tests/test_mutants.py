@@ -13,13 +13,14 @@ import pandas as pd
 import pytest
 
 import teachreg as tr
-from teachreg.classroom.exercises import LESSONS
 
-from .answers import WILD
+from .answers import LESSONS, WILD, calculations
 
 IDS = [f"m{k}" for k in range(200)]
 TRIALS = 300  # a mutant that matches the solution on so many wild inputs means the same
-EXERCISES = {name: (lesson, e) for lesson in LESSONS for name, e in tr.exercises(lesson).exercises.items()}
+EXERCISES = {
+    name: (lesson, e) for lesson in LESSONS for name, e in calculations(tr.exercises(lesson)).items()
+}
 FUNCTIONS = [name for name, (_, exercise) in EXERCISES.items() if exercise.inputs]
 NUMBERS = [name for name in EXERCISES if name not in FUNCTIONS]
 

@@ -98,7 +98,7 @@ def test_a_lesson_without_its_data_keeps_its_saved_outputs(folder):
     saved = [new_output("stream", text="as <saved>"), new_output("stream", name="stderr", text="a warning")]
     write(folder / "mine/a.ipynb", new_code_cell(offline), new_code_cell(fetch, outputs=saved))
     write(folder / "mine/b.ipynb", "# Two")
-    with pytest.raises(SystemExit, match=r"a\.ipynb: .* cell 2 failed.*Could not download absent\.csv"):
+    with pytest.raises(SystemExit, match=r"a\.ipynb: .*Code cell 2 failed.*Could not download absent\.csv"):
         build()
     page = read(folder / "out/a.html")
     assert [output.text.strip() for output in page.select(".output")] == ["as <saved>"]
@@ -137,10 +137,10 @@ def test_a_broken_notebook_is_named(folder, content):
 
 
 def test_a_missing_library_names_the_extra(monkeypatch):
-    for name in ["teachreg.classroom.site", "teachreg.classroom.prose"]:
+    for name in ["teachreg.classroom.site"]:
         monkeypatch.delitem(sys.modules, name, raising=False)
-    monkeypatch.setitem(sys.modules, "math_core", None)
-    with pytest.raises(SystemExit, match="math_core.*" + re.escape('pip install ".[teach]"')):
+    monkeypatch.setitem(sys.modules, "nbformat", None)
+    with pytest.raises(SystemExit, match="nbformat.*" + re.escape('pip install ".[teach]"')):
         build()
 
 
@@ -154,3 +154,13 @@ def test_every_formula_in_the_lessons_is_typeset():
         formulas += sum(len(prose.html(cell.source, cell).select("math")) for cell in cells)
         assert not prose.faults
     assert formulas
+
+
+def test_prose_that_asks_for_what_a_page_cannot_do_has_a_note_right_below(folder):
+    tagged = new_markdown_cell("Change the formula.", metadata={"tags": ["needs-notebook"]})
+    widget = new_code_cell("import teachreg as tr; tr.FitLine('mpg ~ weight', tr.datasets.cars())")
+    write(folder / "mine/a.ipynb", "Press **Shift + Enter**.", tagged, "Just read.", "Drag a point.", widget)
+    build()
+    below = [prose.find_next_sibling() for prose in read(folder / "out/a.html").select(".prose")]
+    notes = [element.text[:20] if "note" in element["class"] else None for element in below]
+    assert notes == ["This page cannot run", "This page cannot run", None, "To move a point, run"]

@@ -1,26 +1,30 @@
 """Make the source of an nbgrader assignment from lessons."""
 
 import re
-from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
-from ..errors import FileError, InputError, NoFileError
+import nbformat
+
+from ..errors import InputError, NoFileError
 from ..language.messages import commas, say, sentences
-from .course import lessons_folder, notebooks
-from .notebooks import assignment_source
+from . import companions, feedback, notebooks, proof
+from .assigned import assignment_source
+from .course import lessons_folder
+from .course import notebooks as notebooks_in
 
 
-def make_assignment(name: str, lessons: list[str], course: Path) -> list[Path]:
-    """Write COURSE/source/NAME, with a notebook for each lesson. Nothing that exists is changed."""
-    if not find_spec("nbgrader"):
-        raise FileError(
-            say(
-                "nbgrader is not installed. "
-                'Add the extra with pip install ".[teach]", or pip install nbgrader.'
-            )
-        )
-    import nbformat
+class Made(NamedTuple):
+    paths: list[Path]
+    automatic: float  # points
+    by_hand: float
 
+
+def make_assignment(name: str, lessons: list[str], course: Path, update: bool = False) -> Made:
+    """Write COURSE/source/NAME once its own solutions have earned every point.
+
+    No file is changed, except that `update` replaces the companions of notebooks that are already there.
+    """
     if not re.fullmatch(r"\w[\w-]*", name):
         raise InputError(
             say(
@@ -28,32 +32,57 @@ def make_assignment(name: str, lessons: list[str], course: Path) -> list[Path]:
                 name=repr(name),
             )
         )
-    folder, texts = course / "source" / name, {}
+    folder, files = course / "source" / name, dict[Path, bytes]()
     for path in dict.fromkeys(map(_locate, lessons)):
-        target = folder / path.name
-        if target.exists() or target.is_symlink() or target in texts:
-            raise FileExistsError(
-                say("{path} is taken, so nothing was written. Move it, or use another name.", path=target)
+        for file, content in _assigned(name, path).items():
+            if files.setdefault(file, content) != content:
+                raise InputError(
+                    say("Two lessons have different files called {file}. Rename one.", file=file)
+                )
+    there = {file: (folder / file).read_bytes() for file in files if (folder / file).exists()}
+    kept = {file: content for file, content in there.items() if file.suffix == ".ipynb"}
+    if not update and (taken := [*kept, *(file for file in there if there[file] != files[file])]):
+        raise FileExistsError(
+            say(
+                "{path} is taken, so nothing was written. Move it, or use another name. To keep the "
+                "notebooks and replace only their modules and data, add --update.",
+                path=folder / taken[0],
             )
-        try:
-            texts[target] = nbformat.writes(nbformat.from_dict(assignment_source(nbformat.read(path, 4))))
-        except ValueError as error:
-            raise InputError(sentences(say("Cannot use {file}.", file=path.name), str(error))) from error
-    folder.mkdir(parents=True, exist_ok=True)
-    for target, text in texts.items():
-        target.write_text(text + "\n", encoding="utf-8")
-    return list(texts)
+        )
+    points = proof.prove(name, files | kept)
+    new = {file: content for file, content in files.items() if file not in kept}
+    companions.write(new, folder)
+    paths = [folder / file for file in new]
+    sources = (notebooks.read(folder / file) for file in files if file.suffix == ".ipynb")
+    if any(feedback.is_secret(cell) for source in sources for cell in source.cells):
+        feedback.configure(course)
+        paths.append(course / feedback.CONFIG)
+    return Made(paths, *points)
+
+
+def _assigned(name: str, path: Path) -> dict[Path, bytes]:
+    """The notebook is named for the assignment, so that it cannot replace a student's copy of the lesson."""
+    try:
+        source = nbformat.from_dict(assignment_source(notebooks.read(path), name))
+        files = companions.companions(source, path, path.parent)
+    except (ValueError, SyntaxError) as error:
+        raise InputError(sentences(say("Cannot use {file}.", file=path.name), str(error))) from error
+    stem = re.sub(r"[^\w-]+", "_", path.stem)  # nbgrader takes a name for a pattern
+    return {Path(f"{name}_{stem}.ipynb"): f"{nbformat.writes(source)}\n".encode()} | files
 
 
 def _locate(lesson: str) -> Path:
     """A notebook's path, or an installed lesson's number or name."""
     if (path := Path(lesson).expanduser()).is_file():
         return path
-    installed = notebooks(lessons_folder())
+    installed = notebooks_in(lessons_folder())
     for known in installed:
-        if lesson.zfill(2) in (known.name, known.stem, *known.stem.split("_", 1)):
+        number, _, title = known.stem.partition("_")
+        if lesson.zfill(2) in (known.name, known.stem) or (
+            number.isdigit() and lesson.zfill(2) in (number, title)
+        ):
             return lessons_folder() / known
-    names = commas(known.stem for known in installed if known.stem[0].isdigit())
+    names = commas(known.stem for known in installed)
     raise NoFileError(
         say("{lesson} is neither a file nor a lesson. The lessons are {names}.", lesson=lesson, names=names)
     )

@@ -52,9 +52,9 @@ class Choice:
         wrong = [letter for letter in chosen if letter in self.replies]
         if not wrong:
             return Verdict("wrong", say("Not yet. What you chose is right, but there is more to choose."))
+        replies = tuple(f"({letter}) {self.worded(self.replies[letter])}" for letter in wrong)
         # One reply at a time, or choosing everything would list the right options.
-        reply = say("({letter}) {reply}", letter=wrong[0], reply=self.worded(self.replies[wrong[0]]))
-        return Verdict("wrong", sentences(say("Not yet."), reply), tuple(self.replies[k] for k in wrong))
+        return Verdict("wrong", sentences(say("Not yet."), replies[0]), replies)
 
     def _how_to_answer(self) -> str:
         blanks = {"name": self.name, "letters": commas(self.letters)}

@@ -83,7 +83,7 @@ def _mark_function(exercise: Exercise, answer: Any) -> Verdict:
         )
     if printed := attempt(failed).printed:
         lines += [say("For this input, your code printed:"), printed[:MAX_PRINTED].rstrip()]
-    return Verdict("wrong", "\n".join(lines), tuple(named) if mistake else ())
+    return Verdict("wrong", "\n".join(lines), (mistake,) if mistake else ())
 
 
 def _failure(exercise: Exercise, case: Case, attempt: Attempt, mistake: str | None) -> list[str]:

@@ -1,152 +1,163 @@
-"""From a solved notebook to the students' copy, and to the source of an nbgrader assignment.
+"""From a solved notebook to the students' copy.
 
-An exercise is two code cells: the answer, between BEGIN SOLUTION and END SOLUTION comments, and then a cell
-that calls `.check("name", ...)`. They stand under a heading that has the tag `exercises`.
+An exercise is two code cells: the answer, with its solution between nbgrader's marks, and then a cell that
+calls `.check("name", ...)`. A solution in any other cell is an answer that a person grades.
 """
 
-import ast
 import json
 import re
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from ..errors import InputError
-from ..language.messages import say
-from .exercises import find
-from .tags import EXERCISES, Cell, Notebook, add_tag, has_tag, upgrade
+from ..language.messages import message, say, sentences
+from . import marks
+from .marks import HIDDEN_TESTS, SOLUTION, Part
+from .tags import Cell, Notebook
 
-BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"  # untranslated: nbgrader's marks
-SOLUTION = re.compile(r"^( *)#+ BEGIN SOLUTION.*?END SOLUTION", re.M | re.S)
-CHECK = re.compile(r"""^\w+\.check\(\s*["'](\w+)["']""", re.M)
-HINT = re.compile(r"(?P<call>(?P<worksheet>\w+)\.check\((?P<name>\S+), .*), hint=False\).*")
-WORKSHEET = re.compile(r"^(\w+) = tr\.(?:exercises|Worksheet)\(", re.M)
+CHECK = re.compile(
+    r"""^(?P<worksheet>\w+)\.check\(\s*["'](?P<name>\w+)["'](,\s*(?P<variable>[^\W\d]\w*)\s*[,)])?""", re.M
+)
+DEFINES_EXERCISES = re.compile(r"(@\s*(\w+\.)?exercise|\.exercise|\b(single|multiple)_choice)\s*\(")
+BLANK = re.compile(r"^\s*raise NotImplementedError|^\w+ = \.\.\.", re.M)
+WRITE_HERE = message("*Double-click this cell, and write your answer here.*")
+
+
+def read(path: Path) -> Notebook:
+    import nbformat
+
+    try:
+        return nbformat.read(path, 4)
+    except (ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
+        raise InputError(sentences(say("It is not a notebook."), str(error))) from None
 
 
 def exercises_in(notebook: Notebook) -> Iterator[tuple[str, Cell, Cell]]:
     """Each exercise's name, its answer cell and its check cell."""
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for answer, check in pairwise(code):
-        if found := CHECK.search(check.source):
-            yield found[1], answer, check
-
-
-def solved_cell(name: str) -> str:
-    """The answer cell of one of the course's exercises."""
-    exercise = find(name)
-    if not exercise.code.startswith("def "):
-        return f"{BEGIN}\n{exercise.code}\n{END}"
-    head, body = exercise.code.split("\n", 1)
-    return f"{head}\n    {BEGIN}\n{body}\n    {END}"
+        if (found := CHECK.search(check.source)) and not CHECK.search(answer.source):
+            yield found["name"], answer, check
 
 
 def student_copy(solved: Notebook) -> Notebook:
-    """The notebook with a blank in place of each solution. No blank stops Run All."""
+    """The notebook with a blank in place of each solution, and without hidden tests or mark schemes."""
     notebook = deepcopy(solved)
-    for name, answer, check in exercises_in(notebook):
-        answer.source = SOLUTION.sub(partial(_blank, name), answer.source)
-        _label(name, answer, check)
-    _refuse_leaks(notebook.cells)
+    label(notebook)
+    variables = {id(answer): variable_of(check) for _, answer, check in exercises_in(notebook)}
+    for cell in notebook.cells:
+        if role(cell, "solution") and SOLUTION not in marks.kinds(cell.source) and not is_blank(cell):
+            cell.source = marks.as_solution(cell.source)  # as in nbgrader, the whole cell is the solution
+        cell.source = marks.rewritten(cell.source, partial(_blank, cell, variables.get(id(cell))))
+        drop_unseen_attachments(cell)
+        refuse_definitions(cell)
+    if [cell.source for cell in notebook.cells] != [cell.source for cell in solved.cells]:
+        return without_outputs(notebook)  # any of them may have come from a solution
     return notebook
 
 
-def _blank(name: str, solution: re.Match[str]) -> str:
-    if indent := solution[1]:
-        note = json.dumps(say("write your code in place of this line"), ensure_ascii=False)
-        return f"{indent}raise NotImplementedError({note})"  # untranslated
-    return _dots(name, say("replace the dots with your answer, or with code that works it out"))
+def variable_of(check: Cell) -> str:
+    found = CHECK.search(check.source)
+    assert found
+    return found["variable"] or found["name"]
 
 
-def _dots(name: str, comment: str) -> str:
-    return f"{name} = ...  # {comment}"
+def is_blank(answer: Cell) -> bool:
+    if answer.cell_type == "code":
+        return bool(BLANK.search(answer.source))
+    return WRITE_HERE in answer.source or say(WRITE_HERE) in answer.source
 
 
-def assignment_source(lesson: Notebook) -> Notebook:
-    """The title, the first code cell and the exercises, solved. The rest would give answers away."""
-    notebook = deepcopy(lesson)
-    upgrade(notebook)
-    notebook.cells = _assigned_cells(notebook.cells)
-    if not (found := list(exercises_in(notebook))):
-        raise InputError(
-            say(
-                'It has no exercises under a heading with the cell tag "exercises". '
-                "Add the tag, or choose another lesson."
-            )
-        )
-    _refuse_leaks([cell for cell in notebook.cells if all(cell is not answer for _, answer, _ in found)])
-    for name, answer, check in found:
-        if not SOLUTION.search(answer.source):  # a students' copy, which is all that a wheel has
-            answer.source = solved_cell(name)
-        if _is_number(answer):  # nbgrader's blank raises, so give the name a value and let Run All go on
-            dots = _dots(name, say("replace the dots, and delete the raise line"))
-            answer.source = f"{dots}\n{answer.source}"
-            add_tag(answer, "raises-exception")
-        check.source = HINT.sub(_hint_in_a_new_cell, check.source)
-        _label(name, answer, check)
+def _blank(cell: Cell, variable: str | None, part: Part) -> str | None:
+    """What stands in for a marked part. No blank of an exercise stops Run All."""
+    if part.kind != SOLUTION:
+        return None
+    if cell.cell_type != "code":
+        return say(WRITE_HERE)
+    note = json.dumps(say("write your code in place of this line"), ensure_ascii=False)
+    unfinished = f"raise NotImplementedError({note})"  # untranslated
+    if part.indent:
+        return part.indent + unfinished
+    if head := re.search(rf"^def {variable or '[^(]+'}\(.*\).*:$", part.inside, re.M):
+        return f"{head[0]}\n    {unfinished}"
+    comment = say("replace the dots with your answer, or with code that works it out")
+    names = [variable] if variable else re.findall(r"^(\w+) = ", part.inside, re.M)[-1:] or ["answer"]
+    return f"{names[0]} = ...  # {comment}"
+
+
+def without_outputs(notebook: Notebook) -> Notebook:
+    notebook = deepcopy(notebook)
+    notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-            if made := WORKSHEET.search(cell.source):
-                cell.source = cell.source[: made.start()] + _withheld(cell.source[made.start() :], made[1])
-                cell.metadata.nbgrader = _metadata(f"{made[1]}-setup", locked=True)
+            cell.update(outputs=[], execution_count=None)
     return notebook
 
 
-def _assigned_cells(cells: list[Cell]) -> list[Cell]:
-    """A tagged section runs to the next heading of the second level, so a cell added to it needs no tag."""
-    imports = next((cell for cell in cells if cell.cell_type == "code"), None)
-    assigned, inside = [], False
-    for cell in cells:
-        if has_tag(cell, EXERCISES):
-            inside = True
-        elif cell.cell_type == "markdown" and cell.source.startswith("## "):
-            inside = False
-        if cell is cells[0] and cell.cell_type == "markdown":
-            cell.source = cell.source.partition("\n")[0]  # the title alone
-        if inside or cell is cells[0] or cell is imports:
-            assigned.append(cell)
-    return assigned
+def drop_unseen_attachments(cell: Cell) -> None:
+    """A picture that was pasted into a solution stays in the cell after its line has gone."""
+    seen = unquote(marks.rewritten(cell.source, lambda part: None))
+    for name in list(cell.get("attachments", {})):
+        if f"attachment:{name}" not in seen:  # untranslated
+            del cell.attachments[name]
 
 
-def _hint_in_a_new_cell(check: re.Match[str]) -> str:
-    """A check cell is locked, so a student cannot change its hint=False to True."""
-    comment = say("for a hint, run {code} in a new cell", code=f"{check['worksheet']}.hint({check['name']})")
-    return f"{check['call']})  # {comment}"
-
-
-def _withheld(source: str, worksheet: str) -> str:
-    """Turn solutions off, straight after the statement that makes the worksheet."""
-    lines = source.split("\n")
-    lines.insert(ast.parse(source).body[0].end_lineno or 1, f"{worksheet}.solutions = False")
-    return "\n".join(lines)
-
-
-def _is_number(answer: Cell) -> bool:
-    """A function's solution is indented, and a number's is not."""
-    found = SOLUTION.search(answer.source)
-    return bool(found and not found[1])
-
-
-def _label(name: str, answer: Cell, check: Cell) -> None:
-    """Give the two cells nbgrader's metadata, unless the author has: an exercise is worth one point."""
-    answer.metadata.setdefault("nbgrader", _metadata(name, solution=True))
-    check.metadata.setdefault("nbgrader", _metadata(f"{name}-check", grade=True, locked=True, points=1))
-
-
-def _metadata(name: str, **roles: Any) -> dict[str, Any]:
-    none = dict.fromkeys(["grade", "solution", "locked", "task"], False)
-    return {"schema_version": 3, "grade_id": name} | none | roles
-
-
-def _refuse_leaks(cells: list[Cell]) -> None:
-    for cell in cells:
-        if cell.cell_type == "code" and re.search(r"BEGIN SOLUTION|@tr\.exercise\b", cell.source):
-            raise InputError(
-                say(
-                    "Students would see the solution in the cell that starts {start}. Define exercises in a "
-                    "module, end each solution with END SOLUTION, and check it in the next cell.",
-                    start=repr(cell.source[:40]),
-                )
+def refuse_definitions(cell: Cell) -> None:
+    seen = marks.rewritten(cell.source, lambda part: None)
+    if cell.cell_type == "code" and DEFINES_EXERCISES.search(seen):
+        raise InputError(
+            say(
+                "Students would see the solution in the cell that starts {start}. Define exercises in a "
+                ".py file beside the notebook, and import them.",
+                start=repr(cell.source[:40]),
             )
+        )
+
+
+def role(cell: Cell, name: str) -> bool:
+    return bool(cell.metadata.get("nbgrader", {}).get(name))
+
+
+def label(notebook: Notebook) -> None:
+    """Give each answer and test nbgrader's metadata, unless the author has. Each is worth one point."""
+    for name, answer, check in exercises_in(notebook):
+        if SOLUTION in marks.kinds(check.source):
+            raise InputError(
+                say("The check of {name} shares a cell with a solution. Move it to the next cell.", name=name)
+            )
+        if SOLUTION in marks.kinds(answer.source) or is_blank(answer):  # or it is code to start from
+            _give(answer, name, solution=True)
+        _give(check, f"{name}-check", grade=True, locked=True, points=1)
+    for k, cell in enumerate(notebook.cells, 1):
+        marked, is_code = marks.kinds(cell.source), cell.cell_type == "code"
+        if SOLUTION in marked and is_code and any(map(_is_test, notebook.cells[k : k + 1])):
+            _give(cell, f"answer-{k}", solution=True)
+        elif SOLUTION in marked and cell.cell_type != "raw":
+            _give(cell, f"written-{k}", solution=True, grade=True, points=1)
+        elif HIDDEN_TESTS in marked and is_code:
+            _give(cell, f"tests-{k}", grade=True, locked=True, points=1)
+
+
+def _is_test(cell: Cell) -> bool:
+    is_graded = role(cell, "grade") and not role(cell, "solution")
+    return cell.cell_type == "code" and (is_graded or marks.kinds(cell.source) == {HIDDEN_TESTS})
+
+
+def _give(cell: Cell, name: str, **roles: Any) -> None:
+    if not (role(cell, "solution") or role(cell, "grade")):
+        cell.metadata.nbgrader = metadata(name, **roles)
+
+
+def metadata(name: str, **roles: Any) -> dict[str, Any]:
+    none = dict.fromkeys(["grade", "solution", "locked", "task"], False)
+    return {"schema_version": 3, "grade_id": grade_id(name)} | none | roles
+
+
+def grade_id(name: str) -> str:
+    """nbgrader allows only ASCII letters, digits, - and _."""
+    return re.sub(r"[^\w-]", lambda letter: f"u{ord(letter[0]):x}", name, flags=re.ASCII)

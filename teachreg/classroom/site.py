@@ -1,36 +1,53 @@
 """The lessons as static pages. Each is one file that holds its widgets, pictures and formulas."""
 
+import json
 import os
+import re
+from base64 import b64encode
 from collections.abc import Iterator
-from copy import deepcopy
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbconvert.filters import strip_ansi
 
 from ..errors import InputError
-from ..language.messages import commas, say, say_counted, sentences
-from . import course
-from .notebooks import exercises_in, student_copy
-from .pages import TEMPLATES
-from .prose import Prose
-from .tags import Notebook
+from ..language.messages import say, sentences
+from . import companions, course, marks, notebooks, pages, running
+from .options import Question, questions
+from .prose import Prose, data_address
+from .tags import EXERCISES, NEEDS_NOTEBOOK, WORKED_EXAMPLE, Cell, Notebook, has_tag
 
 INDEX = Path("index.ipynb")  # if the folder has one, it heads the list of lessons
+RUN_KEYS = re.compile(r"(shift|ctrl)\W{0,12}(enter|return)", re.I)
+
+
+class Download(NamedTuple):
+    label: str
+    name: str
+    address: str
+
+
+class Block(NamedTuple):
+    """A cell as the page shows it."""
+
+    cell: Cell
+    notes: list[str]  # what it asks for that the page cannot do
+    question: Question | None = None
+    verdicts: str = ""  # of each answer; encoded, so that a look at the page's source gives nothing away
 
 
 @dataclass
 class Lesson:
     name: Path  # within the folder of lessons
-    notebook: Notebook
+    notebook: Notebook  # the students' copy
     prose: Prose
+    files: dict[Path, bytes] = field(default_factory=dict)  # its companions
     saved_outputs: bool = False
     faults: list[str] = field(default_factory=list)
 
@@ -44,6 +61,22 @@ class Lesson:
 
     def link(self, other: "Lesson") -> str:
         return quote(Path(os.path.relpath(other.page, self.page.parent)).as_posix())
+
+    @property
+    def to_run(self) -> dict[Path, bytes]:
+        """All that a student needs, with the notebook first."""
+        return {self.name: nbformat.writes(notebooks.without_outputs(self.notebook)).encode()} | self.files
+
+    @property
+    def download(self) -> Download:
+        if not self.files:
+            address = data_address(self.to_run[self.name], "application/x-ipynb+json")
+            return Download(say("Download the notebook"), self.name.name, address)
+        with ZipFile(packed := BytesIO(), "w") as archive:
+            for name, content in self.to_run.items():
+                archive.writestr(ZipInfo(name.as_posix()), content, ZIP_DEFLATED)
+        address = data_address(packed.getvalue(), "application/zip")
+        return Download(say("Download the notebook and its files"), f"{self.name.stem}.zip", address)
 
 
 def publish(target: Path, source: Path | None) -> None:
@@ -66,36 +99,13 @@ def _build(source: Path, target: Path) -> Iterator[Lesson]:
     lessons = [_read(source, name, paths) for name in names if name != INDEX]
     blank = Lesson(INDEX, nbformat.v4.new_notebook(), Prose(source, paths))
     index = _read(source, INDEX, paths) if INDEX in names else blank
-    if taken := [str(target / each.page) for each in [*lessons, index] if not _is_ours(target / each.page)]:
-        raise FileExistsError(
-            say_counted(
-                "Nothing was written, because {pages} was edited, or not made by this command. "
-                "Move it away, or choose another folder.",
-                "Nothing was written, because {pages} were edited, or not made by this command. "
-                "Move them away, or choose another folder.",
-                len(taken),
-                pages=commas(taken),
-            )
-        )
-    for k, lesson in enumerate([*lessons, index]):
-        path = target / lesson.page
-        path.parent.mkdir(parents=True, exist_ok=True)
-        notebook = _run(lesson, source)
-        html = TEMPLATES.get_template("page.html").render(
-            lesson=lesson,
-            cells=notebook.cells,
-            checks=[check for _, _, check in exercises_in(notebook)],
-            download=nbformat.writes(_without_outputs(lesson.notebook)).encode(),
-            index=index,
-            lessons=lessons,
-            place=k,
-            words=_words(),
-            needs_python=_needs_python(),
-        )
+    everything = [*lessons, index]
+    pages.refuse_to_replace([target / lesson.page for lesson in everything])
+    shown = [list(_blocks(_run(lesson, source))) for lesson in everything]
+    for k, (lesson, blocks) in enumerate(zip(everything, shown, strict=True)):
+        values = {"lesson": lesson, "blocks": blocks, "index": index, "lessons": lessons, "place": k}
+        pages.write(target / lesson.page, "page.html", words=_words(), **values)
         lesson.faults += sorted(lesson.prose.faults)
-        partial = path.with_name(f".{path.name}.partial")  # whole or not at all
-        partial.write_bytes(_sealed(html.replace("\r\n", "\n").encode(errors="replace")))
-        partial.replace(path)
         yield lesson
 
 
@@ -103,17 +113,17 @@ def _words() -> dict[str, str]:
     """The site's own words. The template has none, so that the catalogue finds them all here."""
     return {
         "course": say("Regression, step by step"),
-        "download": say("Download the notebook"),
         "still": say(
             "This page has still pictures. To step through them, change the code or answer the exercises, "
             "run the notebook."
         ),
         "live": say(
-            "The pictures on this page step and play. To change the code or answer the exercises, "
-            "run the notebook."
+            "The pictures on this page step and play, and choices can be checked. To change the code or "
+            "answer the other exercises, run the notebook."
         ),
         "no_script": say("They need JavaScript, which is turned off."),
         "check": say("To have an answer checked, or get a hint, run the notebook."),
+        "choose": say("Check"),
         "lessons": say("Lessons"),
         "previous": say("Previous"),
         "next": say("Next"),
@@ -130,58 +140,78 @@ def _needs_python() -> dict[str, str]:
     }
 
 
-def _read(source: Path, name: Path, paths: set[Path]) -> Lesson:
-    """The lesson as students should see it: without solutions, or outputs that came from them."""
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
     try:
-        written = nbformat.read(source / name, 4)
-        notebook = student_copy(written)
-    except (ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
-        refusal = say("Nothing was written. Fix {path}, or move it away.", path=source / name)
+        yield
+    except InputError as error:
+        refusal = say("Nothing was written. Fix {path}, or move it away.", path=path)
         raise InputError(sentences(refusal, str(error))) from None
-    if [cell.source for cell in notebook.cells] != [cell.source for cell in written.cells]:
-        notebook = _without_outputs(notebook)
-    return Lesson(name, notebook, Prose((source / name).parent, paths))
 
 
-def _without_outputs(notebook: Notebook) -> Notebook:
-    notebook = deepcopy(notebook)
-    notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.update(outputs=[], execution_count=None)
-    return notebook
+def _read(source: Path, name: Path, paths: set[Path]) -> Lesson:
+    with _refusing(path := source / name):
+        solved = notebooks.read(path)
+        files = companions.companions(solved, path, source)
+        return Lesson(name, notebooks.student_copy(solved), Prose(path.parent, paths), files)
 
 
 def _run(lesson: Lesson, source: Path) -> Notebook:
     """The notebook with widgets that play by themselves or, if it fails, with the outputs that it had."""
-    if not any(cell.cell_type == "code" for cell in lesson.notebook.cells):
-        return lesson.notebook
-    client = NotebookClient(deepcopy(lesson.notebook), kernel_name="python3", coalesce_streams=True)
-    # With no folder of kernels, python3 is this Python, which is sure to have teachreg.
-    client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-    client.extra_arguments = ["--IPKernelApp.log_level=ERROR"]
     try:
-        return client.execute(
-            cwd=(source / lesson.name).parent, env=os.environ | {"TEACHREG_PAGES": "1"}, cleanup_kc=True
-        )
-    except (CellExecutionError, DeadKernelError) as error:
-        cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else str(error)
-        fault = say(
-            "Its page shows the outputs saved in the notebook, because code cell {number} failed.",
-            number=client.code_cells_executed,
-        )
-        lesson.faults.append(sentences(fault, strip_ansi(cause)))
+        done = running.run(lesson.notebook, (source / lesson.name).parent, TEACHREG_PAGES="1")
+    except running.CellFailed as error:
+        lesson.faults.append(sentences(say("Its page shows the outputs saved in the notebook."), str(error)))
         lesson.saved_outputs = True
-        return lesson.notebook
+        done = lesson.notebook = _unchecked(lesson.notebook)
+    with _refusing(source / lesson.name):
+        running.inspect(done)
+    return done
 
 
-def _sealed(page: bytes) -> bytes:
-    """The page with its hash as a last line, by which a later build knows that nobody has edited it."""
-    return page + f"\n<!-- teachreg site {sha256(page).hexdigest()} -->".encode()  # untranslated
+def _unchecked(notebook: Notebook) -> Notebook:
+    """With no run to tell, any answer that is not blank may be a solution, and so may any hint."""
+    for _, answer, check in notebooks.exercises_in(notebook):
+        if not (notebooks.is_blank(answer) or has_tag(check, WORKED_EXAMPLE)):
+            answer.source = marks.as_solution(answer.source)
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and re.search(r"\.hint\(|hint=True", cell.source):
+            cell.outputs = []
+    return notebooks.student_copy(notebook)
 
 
-def _is_ours(path: Path) -> bool:
-    if not path.exists():
-        return True
-    page = path.read_bytes().replace(b"\r\n", b"\n")  # git may have changed the line endings
-    return page == _sealed(page.rpartition(b"\n")[0])
+def _blocks(notebook: Notebook) -> Iterator[Block]:
+    asked = {id(each.cell): each for each in questions(notebook) if "verdicts" in each.record}
+    answered_here = {id(cell) for each in asked.values() for cell in (each.answer, each.check)}
+    checks = {id(check) for _, _, check in notebooks.exercises_in(notebook)}
+    cells = [cell for cell in notebook.cells if cell.source.strip() and id(cell) not in answered_here]
+    for before, cell, after in zip([None, *cells], cells, [*cells[1:], None], strict=False):
+        if question := asked.get(id(cell)):
+            yield Block(
+                cell, [], question, b64encode(json.dumps(question.record["verdicts"]).encode()).decode()
+            )
+        elif id(cell) in checks:
+            yield Block(nbformat.v4.new_raw_cell(), [_words()["check"]])
+        elif cell.cell_type == "markdown":
+            yield Block(cell, _notes_on_prose(cell, after))
+        else:  # prose that leads up to a widget has already said what the widget lacks
+            yield Block(cell, [] if before and before.cell_type == "markdown" else _left_out(cell))
+
+
+def _notes_on_prose(cell: Cell, following: Cell | None) -> list[str]:
+    if notebooks.role(cell, "solution"):
+        return [say("This page cannot take an answer. Write it in the notebook.")]
+    notes = _left_out(following) if following else []
+    if (
+        RUN_KEYS.search(cell.source)
+        or has_tag(cell, EXERCISES)
+        or (has_tag(cell, NEEDS_NOTEBOOK) and not notes)
+    ):
+        notes.insert(0, say("This page cannot run or change cells. For that, open the notebook in Jupyter."))
+    return notes
+
+
+def _left_out(cell: Cell) -> list[str]:
+    marked = (output.get("metadata", {}).get("teachreg", {}) for output in cell.get("outputs", []))
+    controls = {control for mark in marked for control in mark.get("left_out", [])}
+    return [note for control, note in _needs_python().items() if control in controls]

@@ -1,4 +1,4 @@
-"""The cell tag that marks a lesson's exercises, in whatever language the lesson is written."""
+"""The cell tags that say what a cell is for, in whatever language the lesson is written."""
 
 from typing import Any
 
@@ -6,6 +6,11 @@ Notebook = Any  # nbformat's nodes
 Cell = Any
 
 EXERCISES = "exercises"  # on the heading of the section that becomes an assignment
+LESSON_ONLY = "lesson-only"  # on a cell of that section that an assignment leaves out
+QUESTION = "question"  # on the text of one exercise
+PREDICT = "predict"  # on prose that asks for a prediction, which the next picture must not give away
+NEEDS_NOTEBOOK = "needs-notebook"  # on prose that asks for what a web page cannot do
+WORKED_EXAMPLE = "worked-example"  # on a check that students are meant to see pass
 
 
 def has_tag(cell: Cell, tag: str) -> bool:

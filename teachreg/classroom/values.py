@@ -34,7 +34,8 @@ def mark_value(exercise: Exercise, answer: Any, data: Any) -> Verdict:
         if named := [text for text, value in mistakes.items() if _same(exercise, given, value, fold)]:
             break
     if len(named) == 1:  # of two mistakes that give this value, we cannot know which was made
-        return Verdict("wrong", sentences(say("Not yet."), exercise.worded(named[0])), tuple(named))
+        mistake = exercise.worded(named[0])
+        return Verdict("wrong", sentences(say("Not yet."), mistake), (mistake,))
     return Verdict("wrong", sentences(say("Not yet."), _advice(exercise, given, right)))
 
 

@@ -13,7 +13,7 @@ RECORD = "teachreg_verdict"  # in an output's metadata, for the class page and t
 class Verdict:
     status: str  # one of LOOKS
     message: str
-    mistakes: tuple[str, ...] = ()  # those that were recognised, in the words of the exercise's module
+    mistakes: tuple[str, ...] = ()  # those that were recognised
     about: Mapping[str, Any] = field(default_factory=dict, compare=False)  # the exercise and the student
 
     def __repr__(self) -> str:
@@ -28,7 +28,12 @@ class Verdict:
         )
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        record = {"status": self.status, "mistakes": list(self.mistakes), **self.about}
+        record = {
+            "status": self.status,
+            "message": self.message,
+            "mistakes": list(self.mistakes),
+            **self.about,
+        }
         return {"text/plain": repr(self), "text/html": self._repr_html_()}, {RECORD: record}
 
 

@@ -43,9 +43,7 @@ class Worksheet:
     ) -> None:
         if not (isinstance(exercises, Sequence) and all(isinstance(e, Exercise | Choice) for e in exercises)):
             raise InputTypeError(
-                say(
-                    "exercises is a list of what @tr.exercise, single_choice and multiple_choice make."
-                )
+                say("exercises is a list of what @tr.exercise, single_choice and multiple_choice make.")
             )
         if callable(student):
             raise InputTypeError(say("The student's id comes second. Write data= before the function."))

@@ -29,6 +29,9 @@ class Threshold:
 
     def beside(self, value: float) -> "Threshold":
         """The same cut, whose text must keep one more value on its own side."""
+        if value < self.at and math.isclose(value, self.at, rel_tol=ROUNDING) and self.at < self.high:
+            # 16.7 is below the midpoint of 16.6 and 16.8 by rounding alone, so 16.71 is shown.
+            return Threshold(value, value + (self.high - value) / 10, self.high)
         if value < self.at:
             return replace(self, low=max(self.low, value))
         return replace(self, high=min(self.high, value))

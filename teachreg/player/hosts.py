@@ -23,6 +23,7 @@ from ..scene.export import png
 __all__ = ["DARK", "THEME", "Hosted", "after_cell", "display"]
 
 VIEW = "application/vnd.jupyter.widget-view+json"
+OPENING = "TEACHREG_OPENING_STEP"  # set in the environment while a picture must not show how its run ends
 PNG_WIDTH = 928  # of a widget's picture, on the page
 Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's forms by their MIME type, and its metadata
 

@@ -21,7 +21,7 @@ from ..scene import export
 from ..scene.layout import Offer, Scene
 from ..scene.still import still
 from . import page
-from .hosts import Hosted, after_cell
+from .hosts import OPENING, Hosted, after_cell
 
 FIXED = ("formula", "data", "step")  # the fields of a record that are not options to change
 
@@ -244,7 +244,8 @@ class Widget(Hosted, Generic[Options, Result]):
     def _picture(self) -> str:
         # A reader who cannot step learns more from the end of a run than from its start.
         poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster
-        return still(self.scene, self._axes | {"step": self._nearest(self.step or poster)})
+        step = self.step if self.step or os.environ.get(OPENING) else poster
+        return still(self.scene, self._axes | {"step": self._nearest(step)})
 
     def save(self, path: str | os.PathLike[str], step: int | None = None) -> Path:
         """Write an .html page that steps offline, an .svg or .png of one step, or a .gif of the run."""

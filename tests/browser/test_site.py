@@ -13,6 +13,11 @@ from teachreg import cli
 from ..test_site import write
 from . import harness
 
+KEY = """import teachreg as tr
+one = tr.single_choice("one", right="b", replies={"a": "<i>不对</i>", "c": "No."})
+work = tr.Worksheet([one, tr.multiple_choice("many", right="ac", replies={"b": "Not b."})])
+"""
+
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
@@ -37,6 +42,12 @@ def site(browser, tmp_path_factory):
         *prose,
         *map(new_code_cell, [*code, 'tr.FitLine("mpg ~ weight", tr.datasets.cars())']),
     )
+    (root / "mine/key.py").write_text(KEY)
+    asked = [new_code_cell("from key import work")]
+    for name in ["one", "many"]:
+        asked += ["Which?\n\n**a.** $x^2$\n\n**b.** two\n\n**c.** three", new_code_cell(f"{name} = ...")]
+        asked.append(new_code_cell(f"work.check('{name}', {name})"))
+    write(root / "mine/which.ipynb", *asked)
     write(root / "mine/more/two.ipynb", "# Two")
     cli.main(["site", str(root / "site"), "--from", str(root / "mine")])
     port = harness.free_port()
@@ -57,7 +68,9 @@ def test_widgets_step_and_formulas_are_typeset_with_no_request(browser, site, pl
         stepwise = page.locator(".tr-root").first
         stepwise.get_by_role("button", name="Last step").click()
         expect(stepwise.locator(".tr-narration")).to_contain_text("The final model keeps")
-        expect(page.locator(".output .note")).to_contain_text("To choose another candidate, run the notebook")
+        expect(page.locator(".output + .note")).to_contain_text(
+            "To choose another candidate, run the notebook"
+        )
         top, bottom = (part.bounding_box() for part in page.locator("mfrac > *").all())
         assert top["y"] + top["height"] <= bottom["y"] and bottom["x"] < top["x"]
 
@@ -118,3 +131,20 @@ def test_on_a_phone_what_is_wide_wraps_or_shows_that_it_scrolls(browser, site):
             page.set_viewport_size({"width": width, "height": 750})
             first, second = (part.bounding_box() for part in pair.locator("math").all())
             assert (second["y"] >= first["y"] + first["height"]) == stacked
+
+
+def test_a_choice_is_checked_on_the_page(browser, site):
+    with browser.new_page() as page:
+        page.goto(f"{site['disk']}/which.html")
+        one, many = page.locator("form").all()
+        for form, option, reply in [
+            (one, "a.", "(a) <i>不对</i>"),
+            (one, "two", "Right."),
+            (many, "three", "there is more"),
+            (many, "a.", "Right."),
+            (many, "two", "Not b."),
+        ]:
+            form.get_by_text(option).click()
+            expect(form.get_by_role("status")).to_be_empty()
+            form.get_by_role("button", name="Check").click()
+            expect(form.get_by_role("status")).to_contain_text(reply)

@@ -20,5 +20,6 @@ def digest(worksheets):
 
 
 if __name__ == "__main__":
-    digests = {lesson: digest(tr.exercises(lesson, student) for student in IDS) for lesson in LESSONS}
+    drawn = [lesson for lesson in LESSONS if len(tr.exercises(lesson).data)]
+    digests = {lesson: digest(tr.exercises(lesson, student) for student in IDS) for lesson in drawn}
     print(json.dumps(digests, indent=2))

@@ -12,8 +12,8 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
-from teachreg import cli
 from teachreg.classroom import worksheet
+from teachreg.classroom.assigned import assignment_source
 from teachreg.classroom.notebooks import exercises_in
 from teachreg.classroom.tags import EXERCISES, has_tag
 
@@ -73,10 +73,8 @@ def test_a_lesson_with_no_tags_makes_the_assignment_that_it_did(name):
 
     lesson = notebook(f"solved/{name}")
     assert not any(has_tag(cell, EXERCISES) for cell in lesson.cells)
-    nbformat.write(lesson, "mine.ipynb")
-    cli.main(["assignment", "week1", "mine.ipynb"])
-    made, released = nbformat.read("source/week1/mine.ipynb", 4), notebook(f"assignments/{name}")
-    assert list(map(essence, made.cells)) == list(map(essence, released.cells))
+    made, released = assignment_source(lesson, "week1"), notebook(f"assignments/{name}")
+    assert list(map(essence, made.cells[1:])) == list(map(essence, released.cells[1:]))  # after the title
 
 
 def test_a_released_assignment_gives_a_right_submission_every_point():

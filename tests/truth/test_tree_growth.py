@@ -610,3 +610,11 @@ def test_the_verdict_on_a_guess(name):
             assert_shows(said[1], left, left - least)
             assert said[2] == guess.answer
     assert verdicts == {True, False}
+
+
+def test_a_row_that_is_below_a_threshold_by_rounding_alone_gets_a_short_rule_that_is_true():
+    rows = pd.DataFrame({"x": [16.6, 16.8] * 10, "y": [0, 1] * 10})
+    widget = tr.TreeGrowth("y ~ x", rows, observation={"x": 16.7})
+    assert widget.result.predict(pd.DataFrame({"x": [16.7]})).iloc[0] == 0
+    shown = Screen(widget, -1).everything
+    assert "16.71" in shown and "00000" not in shown
