@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 from pathlib import Path
-from typing import get_type_hints
 
 import pytest
 
@@ -41,7 +40,9 @@ def documented_calls():
         for name, arguments in calls:
             yield pytest.param(getattr(tr, name), arguments, id=name)
             for method, arguments in re.findall(r"`(\w+)\((.*?)\)`", rest):
-                result = get_type_hints(inspect.unwrap(getattr(tr, name)))["return"]
+                function = inspect.unwrap(getattr(tr, name))
+                result = function.__annotations__["return"]
+                result = function.__globals__[result] if isinstance(result, str) else result
                 yield pytest.param(getattr(result, method), f"self, {arguments}", id=f"{name}.{method}")
 
 
@@ -49,7 +50,7 @@ def documented_calls():
 def test_a_documented_signature_is_the_real_one(function, arguments):
     def listed(call):
         parameters = inspect.signature(call).parameters.values()
-        return [(p.name, p.default, p.kind is p.VAR_POSITIONAL) for p in parameters]
+        return [(p.name, p.default, p.kind) for p in parameters]
 
     assert listed(eval(f"lambda {arguments}: None")) == listed(function)
 

@@ -40,8 +40,8 @@ def each(names, table):
     return pytest.mark.parametrize(names, table.values(), ids=list(table))
 
 
-def without(left_out):
-    return {name: function for name, function in FUNCTIONS.items() if name != left_out}
+def without(*left_out):
+    return {name: function for name, function in FUNCTIONS.items() if name not in left_out}
 
 
 def refused(words):
@@ -279,7 +279,7 @@ def test_a_tree_of_one_row_or_a_constant_is_its_root():
         assert list(tr.decision_tree("y ~ .", data).nodes.value) == [data.y[0]]
 
 
-@each("function", without("random_forest"))  # which would draw other features
+@each("function", without("random_forest", "ridge"))  # one draws other features; copies share a penalty
 def test_constant_and_repeated_columns_add_nothing(function):
     crowded = BASE.assign(one=0.1, yes=True, word="a", copy=BASE.x)
     function = partial(function, steps=3000) if function is tr.gradient_descent else function

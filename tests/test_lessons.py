@@ -132,7 +132,7 @@ def test_a_lesson_asks_three_questions_about_meaning(name):
 def test_an_assignment_speaks_of_nothing_that_it_left_out(name):
     cells = assignment_source(read("solutions", name), "week1").cells
     text = "\n".join(cell.source for cell in cells[1:])
-    assert not re.findall(r"(?i)as above|hint=|this lesson|the lesson|lesson \d", text)
+    assert not re.findall(r"(?i)\bas above|hint=|this lesson|the lesson|lesson \d", text)
     assert "J(\\theta)" not in text or "J(\\theta) =" in text
 
 

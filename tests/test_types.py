@@ -122,12 +122,18 @@ PAIRS = [
     ("Ensemble", "bagging", ["maxdepth"]),  # its maxdepth=None stands for each method's own default
     ("Ensemble", "random_forest", ["maxdepth"]),
     ("Ensemble", "boosting", ["maxdepth"]),
+    ("Shrinkage", "lasso", ["penalty"]),  # the step sets it
+    ("Shrinkage", "ridge", ["penalty"]),
+    ("Logistic", "logistic_regression", []),
 ]
 
 
 def test_every_widget_is_paired_with_a_function():
     widgets = {name for name in dir(tr) if hasattr(getattr(tr, name), "n_steps")}
-    assert {widget for widget, _, _ in PAIRS} == widgets
+    assert {widget for widget, _, _ in PAIRS} == widgets - {
+        "Sampling",
+        "BiasVariance",
+    }  # experiments, not models
 
 
 @pytest.mark.parametrize("widget, function, apart", PAIRS)

@@ -19,7 +19,7 @@ STUDENTS_ID = re.compile(r"""^STUDENT\s*=|["']guest["']""", re.M)
 def solved_cell(name: str) -> str:
     """The answer cell of one of the course's exercises."""
     code = find(name).code
-    if not code.startswith("def "):
+    if not code.startswith("def "):  # untranslated
         return marks.as_solution(code)
     head, body = code.split("\n", 1)
     return f"{head}\n{marks.as_solution(body, '    ')}"

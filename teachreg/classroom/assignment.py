@@ -52,12 +52,7 @@ def make_assignment(name: str, lessons: list[str], course: Path, update: bool = 
     points = proof.prove(name, files | kept)
     new = {file: content for file, content in files.items() if file not in kept}
     companions.write(new, folder)
-    paths = [folder / file for file in new]
-    sources = (notebooks.read(folder / file) for file in files if file.suffix == ".ipynb")
-    if any(feedback.is_secret(cell) for source in sources for cell in source.cells):
-        feedback.configure(course)
-        paths.append(course / feedback.CONFIG)
-    return Made(paths, *points)
+    return Made([*(folder / file for file in new), *feedback.configure(course)], *points)
 
 
 def _assigned(name: str, path: Path) -> dict[Path, bytes]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..language.messages import say
 
-SOLUTION, HIDDEN_TESTS, MARK_SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
+SOLUTION, HIDDEN_TESTS, MARK_SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"  # untranslated
 MARK = re.compile(f"(BEGIN|END) ({SOLUTION}|{HIDDEN_TESTS}|{MARK_SCHEME})")  # anywhere in a line
 # A line with nothing else on it was meant as a mark, however it was typed. nbgrader would pass over it.
 MISTYPED = re.compile(

@@ -26,15 +26,17 @@ def mark_value(exercise: Exercise, answer: Any, data: Any) -> Verdict:
     given = _students(answer, right[0])
     if given is None:
         return Verdict("wrong", _wrong_form(exercise.name, answer, right[0]))
-    mistakes = {text: value_by(f) for text, f in {**exercise.mistakes, **exercise.late_mistakes}.items()}
+    mistakes = [
+        (text, value_by(f)) for text, f in [*exercise.mistakes.items(), *exercise.late_mistakes.items()]
+    ]
     # Capitals count only where they tell the right name from a mistake.
     for fold in (False, True):
         if any(_same(exercise, given, value, fold) for value in right):
             return Verdict("right", say("Right."))
-        if named := [text for text, value in mistakes.items() if _same(exercise, given, value, fold)]:
+        if named := {text for text, value in mistakes if _same(exercise, given, value, fold)}:
             break
     if len(named) == 1:  # of two mistakes that give this value, we cannot know which was made
-        mistake = exercise.worded(named[0])
+        mistake = exercise.worded(named.pop())
         return Verdict("wrong", sentences(say("Not yet."), mistake), (mistake,))
     return Verdict("wrong", sentences(say("Not yet."), _advice(exercise, given, right)))
 

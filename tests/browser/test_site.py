@@ -47,7 +47,7 @@ def site(browser, tmp_path_factory):
     for name in ["one", "many"]:
         asked += ["Which?\n\n**a.** $x^2$\n\n**b.** two\n\n**c.** three", new_code_cell(f"{name} = ...")]
         asked.append(new_code_cell(f"work.check('{name}', {name})"))
-    write(root / "mine/which.ipynb", *asked)
+    write(root / "mine/choices.ipynb", *asked)
     write(root / "mine/more/two.ipynb", "# Two")
     cli.main(["site", str(root / "site"), "--from", str(root / "mine")])
     port = harness.free_port()
@@ -135,7 +135,7 @@ def test_on_a_phone_what_is_wide_wraps_or_shows_that_it_scrolls(browser, site):
 
 def test_a_choice_is_checked_on_the_page(browser, site):
     with browser.new_page() as page:
-        page.goto(f"{site['disk']}/which.html")
+        page.goto(f"{site['disk']}/choices.html")
         one, many = page.locator("form").all()
         for form, option, reply in [
             (one, "a.", "(a) <i>不对</i>"),
