@@ -124,6 +124,7 @@ def test_from_a_blank_folder_to_the_class_page(capsys):
     assert mae == {"Right": ada, "That is the total. ": bo, "A test failed, or a": cy}
     assert list(meaning.values()) == [ada, ("2 / 3", "bo, cy")]
     assert written == {"Answered": ada, "Not attempted": ("2 / 3", "bo, cy")}
+    assert [title.text[:12] for title in page.select("h3")[2:]] == ["3. What the ", "Would you tr"]
     assert page.select_one(".answer").text == "It is <b>too</b> far."
     assert [flag.text[:26] for flag in page.select("#flags li")] == [
         "bo typed the id 'ada'.",

@@ -9,7 +9,7 @@ from nbgrader.utils import determine_grade
 
 from ..errors import InputError, NoFileError
 from ..language.messages import commas, say, say_counted, sentences
-from . import notebooks, pages
+from . import marks, notebooks, pages
 from .notebooks import role
 from .proof import is_graded_by_hand
 from .tags import Cell, Notebook
@@ -128,14 +128,16 @@ def _read(path: Path) -> Notebook:
 
 
 def _tallies(source: Notebook) -> list[Tally]:
+    """Each is titled by its own heading or else, as for a written answer, by its first line."""
     tallies, heading = [], ""
     for cell in source.cells:
-        if cell.cell_type == "markdown" and not role(cell, "solution"):
-            heading = [heading, *re.findall(r"(?m)^###+ +(.*)", cell.source)][-1]
+        text = marks.rewritten(cell.source, lambda part: None) if cell.cell_type == "markdown" else ""
+        heading = [heading, *re.findall(r"(?m)^###+ +(.*)", text)][-1]
         if role(cell, "grade") or role(cell, "task"):
             name = cell.metadata.nbgrader.grade_id
-            title = f"{heading} ({name.removesuffix('-check')})" if heading else name.removesuffix("-check")
+            title = heading or text.strip().partition("\n")[0] or name.removesuffix("-check")
             tallies.append(Tally(title, name, is_graded_by_hand(cell)))
+            heading = ""
     return tallies
 
 
