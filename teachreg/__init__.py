@@ -4,6 +4,9 @@ from importlib import import_module
 
 from .errors import NoNameError
 from .language.messages import commas, say
+from .language.streams import never_fail_to_print
+
+never_fail_to_print()
 
 # Each public name and its module, imported on first use so that the command line starts at once.
 # Editors and type checkers read __init__.pyi, which scripts/make_stub.py writes from this list.

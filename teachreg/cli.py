@@ -105,11 +105,12 @@ def results(name: str, course: str) -> None:
     print(*flags, path, sep="\n")
 
 
-def site(folder: str, source: str | None) -> None:
+def site(folder: str, source: str | None, lite: bool, pyodide: str | None) -> None:
     with _teachers_extra():
         from .classroom.site import publish
 
-    publish(Path(folder).expanduser(), Path(source).expanduser() if source else None)
+    own = Path(source).expanduser() if source else None
+    publish(Path(folder).expanduser(), own, lite=lite or pyodide is not None, pyodide=pyodide)
 
 
 def _with_help(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -166,6 +167,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.add_argument("folder", metavar="DIR")
     command.add_argument("--from", dest="source", metavar="FOLDER", help=say("your own or edited notebooks"))
+    command.add_argument(
+        "--lite", action="store_true", help=say("add JupyterLite, which runs them in the browser")
+    )
+    command.add_argument(
+        "--pyodide",
+        nargs="?",
+        const="",
+        metavar="FOLDER",
+        help=say("serve JupyterLite's Python from the site: this copy of Pyodide, or else a downloaded one"),
+    )
 
     command = add(
         links, say("Print a Binder link for each lesson, and an nbgitpuller link if given a JupyterHub.")

@@ -49,6 +49,10 @@ ONE_OF_EACH = [
     'TreePruning("species ~ .", penguins)',
     'CrossValidation("mpg ~ weight", cars)',
     'Ensemble("mpg ~ weight", cars, trees=10)',
+    'Sampling("mpg ~ weight", cars)',
+    'BiasVariance("mpg ~ horsepower", cars)',
+    'Shrinkage("mpg ~ weight + year", cars)',
+    'Logistic("sex ~ body_mass_g", penguins)',
 ]
 NOISE = "pd.DataFrame(np.random.default_rng(0).normal(size=(80, 14))).add_prefix('x')"
 WIDE = {
