@@ -89,7 +89,7 @@ def whole(widget: Any) -> Any:
 
 def measure(case: str, rows: int) -> str:
     """Run in the new process, which first loads what a kernel would."""
-    for module in ("ipykernel.ipkernel", "formulaic", "teachreg.player.widget"):
+    for module in ("ipykernel.ipkernel", "teachreg.player.widget"):
         import_module(module)
     names: dict[str, Any] = {"tr": tr, "d": survey(rows), "whole": whole}
     setup, code = CASES[case]

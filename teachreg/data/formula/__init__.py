@@ -1,7 +1,7 @@
 """Read an R formula into a target and terms.
 
 Columns are first replaced by placeholders (_0, _1, ...), so a column's name is never read as code.
-formulaic then does the algebra of + - : * ^, and whatever it would silently misread is refused.
+The signs + - : * ^ are then multiplied out as in R, and whatever R would silently misread is refused.
 """
 
 from collections.abc import Sequence

@@ -1,16 +1,16 @@
 """Expand the right side of a formula into terms: a * b is a + b + a:b, and '.' is all the other columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...errors import InputError
 from ...language.messages import message, say
 from ..checks import MAX_FEATURES, TOO_MANY_FEATURES, at_most
 from ..columns import quoted
+from .algebra import multiplied_out
 from .records import Term, Variable
 from .tokens import Item
 
 BETWEEN_TERMS = ("+", "-", "*", ":", "**", "(", ")", ".", "0", "1")
-MAX_EXPANSION = 25 * MAX_FEATURES  # terms before repeats are merged; more would keep the refusal waiting
 TOO_MANY_TERMS = message(
     "There are {count:,} terms, which is over the limit of {limit:,}. Name fewer columns or interactions."
 )
@@ -25,21 +25,13 @@ def expand(items: Sequence[Item], others: Sequence[Variable]) -> tuple[tuple[Ter
         )
     variables = _in_order(items, others)
     at_most(len(variables), MAX_FEATURES, TOO_MANY_FEATURES)
-    if _most_terms(iter(items), len(others)) > MAX_EXPANSION:
-        raise InputError(
-            say(
-                "The formula expands to more than the limit of {limit:,} terms. "
-                "Name fewer columns or interactions.",
-                limit=MAX_FEATURES,
-            )
-        )
-    found = _multiplied_out(items, variables, others)
     _refuse_differences(items, others)
-    if not found:
+    products, intercept = multiplied_out(items, others)
+    if not (products or intercept):
         raise InputError(say("The formula has neither an intercept nor a feature. Add a feature."))
-    terms = tuple(term for term in found if term)
-    at_most(len(terms), MAX_FEATURES, TOO_MANY_TERMS)
-    return terms, () in found
+    at_most(len(products), MAX_FEATURES, TOO_MANY_TERMS)
+    place = {variable: k for k, variable in enumerate(variables)}
+    return tuple(tuple(sorted(product, key=place.__getitem__)) for product in products), intercept
 
 
 def _in_order(items: Sequence[Item], others: Sequence[Variable]) -> list[Variable]:
@@ -51,55 +43,6 @@ def _in_order(items: Sequence[Item], others: Sequence[Variable]) -> list[Variabl
         elif item == ".":
             variables += others
     return list(dict.fromkeys(variables))
-
-
-def _multiplied_out(
-    items: Sequence[Item], variables: Sequence[Variable], others: Sequence[Variable]
-) -> list[Term]:
-    """formulaic does the algebra, on the placeholders v0, v1, ... The intercept is the empty term."""
-    import formulaic
-
-    placeholders: dict[Item, str] = {variable: f"v{k}" for k, variable in enumerate(variables)}
-    if "." in items:
-        placeholders["."] = f"({' + '.join(placeholders[variable] for variable in others)})"
-    text = " ".join(placeholders.get(item) or str(item) for item in items)
-    try:
-        expanded = list(formulaic.Formula(text))
-    except formulaic.errors.FormulaicError:
-        raise InputError(
-            say(
-                "The right side of the formula cannot be read. Join features with +, as in y ~ a + b, close "
-                "every bracket, and put arithmetic inside I(), as in I(2 * a)."
-            )
-        ) from None
-    terms = []
-    for term in expanded:
-        places = [int(factor.expr[1:]) for factor in term.factors if factor.expr.startswith("v")]
-        terms.append(tuple(variables[k] for k in sorted(places)))
-    return terms
-
-
-def _most_terms(items: Iterator[Item], n_others: int) -> int:
-    """An upper bound on the terms up to the closing bracket: a * b has (a + 1)(b + 1) − 1."""
-    total, product, last = 0, 1, 0  # the finished sums, the product under way, and its latest factor
-    while (item := next(items, ")")) != ")":
-        if item in ("+", "-"):
-            total += product * (last + 1) - 1
-            product, last = 1, 0
-        elif item in ("*", ":"):
-            product *= last + 1
-        elif item == "**":
-            power = int(str(next(items)))
-            last = min(last, 10**6) ** min(
-                power, 20
-            )  # either cap is far past the limit, and keeps this quick
-        elif item == "(":
-            last = _most_terms(items, n_others)
-        elif item == ".":
-            last = n_others
-        else:
-            last = 1
-    return total + product * (last + 1) - 1
 
 
 def _at(items: Sequence[Item], i: int) -> Item:
@@ -151,12 +94,10 @@ def _refuse_power(base: Item, power: Item) -> None:
 
 def _refuse_differences(items: Sequence[Item], others: Sequence[Variable]) -> None:
     """R takes a - b as a alone, in silence, when b is no term of the formula."""
+    earlier: set[Item] = set()
     for i, item in enumerate(items):
-        if not (isinstance(item, Variable) and _at(items, i - 1) == "-"):
-            continue
-        alone = _at(items, i + 1) in ("", "+", "-")
-        there = item in items[:i] or ("." in items[:i] and item in others)
-        if alone and not there:
+        removed = _at(items, i - 1) == "-" and _at(items, i + 1) in ("", "+", "-")
+        if isinstance(item, Variable) and removed and item not in earlier:
             raise InputError(
                 say(
                     "In a formula, - removes a term, and {name} is not there to remove. "
@@ -165,3 +106,4 @@ def _refuse_differences(items: Sequence[Item], others: Sequence[Variable]) -> No
                     column=quoted(item.columns[0]),
                 )
             )
+        earlier.update(others if item == "." else [item])

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, TypeAlias
@@ -47,16 +47,17 @@ def tokenize(text: str, columns: Sequence[str]) -> list[Token]:
             say("Name each column alone, as in y ~ x, with no {prefix} before it.", prefix=prefixed[0])
         )
     tokens: list[Token] = []
-    for match in TOKEN.finditer(text):
-        word, after = match[0], _plain(text[match.end() :]).lstrip()
+    matches, known = list(TOKEN.finditer(text)), dict.fromkeys(columns)
+    for i, match in enumerate(matches):
+        word, after = match[0], _plain("".join(later[0] for later in matches[i + 1 : i + 3]))
         if match["name"] and after.startswith("("):
             tokens.append(_function(word, tokens))
         elif match["name"] and re.match("=[^=]", after) and any(token.kind == "function" for token in tokens):
             tokens.append(Token("value", word, word.replace(".", "_")))  # an argument's name: raw = TRUE
-        elif word in CONSTANTS and word not in columns:
+        elif word in CONSTANTS and word not in known:
             tokens.append(Token("value", word, CONSTANTS[word]))
         elif match["name"] or match["ticked"]:
-            tokens.append(_column(word.strip("`"), columns))
+            tokens.append(_column(word.strip("`"), known))
         elif match["text"]:
             tokens.append(Token("value", word, repr(word[1:-1])))
         else:
@@ -101,7 +102,7 @@ def _open_call(tokens: Sequence[Token]) -> str:
     return calls[-1]
 
 
-def _column(name: str, columns: Sequence[str]) -> Token:
+def _column(name: str, columns: Collection[str]) -> Token:
     if name in columns:
         return Token("column", quoted(name), name)
     if name.endswith(("²", "³")) and name[:-1] in columns:

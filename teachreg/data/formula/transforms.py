@@ -11,6 +11,7 @@ import pandas as pd
 
 from ...errors import InputError, InputTypeError, Mistake
 from ...language.messages import say, sentences
+from ...numerics.polynomials import polynomials, recurrence
 from ..checks import listed, whole
 from ..columns import Values, as_categories, level_label, values_of
 from . import pieces
@@ -44,14 +45,17 @@ def _log(x: Operand, base: float = np.e) -> np.ndarray:
 
 
 def _poly(x: Operand, degree: int = 1, raw: bool = False, *, state: State) -> np.ndarray:
-    from formulaic.transforms import poly
-
     if np.ndim(degree):
         raise InputTypeError(say("poly takes one column and a degree, as in poly(x, 2)."))
     degree = whole(say("The degree"), degree, 1, MAX_DEGREE)
     if not state and not raw and len(np.unique(x)) <= degree:
         raise InputError(say("The degree must be less than the number of different values."))
-    return np.asarray(poly(numbers(x), degree, raw=raw, _state=state))
+    x = numbers(x)
+    if raw:
+        return np.column_stack([x**power for power in range(1, degree + 1)])
+    if not state:
+        state["recurrence"] = recurrence(x[np.isfinite(x)], degree)  # the caller names the other rows
+    return polynomials(x, *state["recurrence"])
 
 
 def _factor(x: Operand) -> pd.Categorical:
