@@ -2,6 +2,7 @@
 
 import os
 from functools import reduce
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 
 from ..errors import FileError, InputError
 from ..language.messages import say, sentences
+from .libraries import IN_PYODIDE, library
 
 _SHIPPED = Path(__file__).parent / "files"
 _GITHUB = "https://raw.githubusercontent.com"
@@ -98,22 +100,16 @@ def mg_folds() -> np.ndarray:
 
 def _folders() -> list[Path]:
     """Where a downloaded file may be: the folder named by TEACHREG_DATA, then the user's cache."""
-    import pooch
-
-    return [
-        Path(folder).expanduser()
-        for folder in (os.getenv("TEACHREG_DATA"), pooch.os_cache("teachreg"))
-        if folder
-    ]
+    # In a browser only the notebooks' folders outlast the page, and only there can a student upload a file.
+    cache = Path.cwd() if IN_PYODIDE else library("pooch").os_cache("teachreg")
+    return [Path(folder).expanduser() for folder in (os.getenv("TEACHREG_DATA"), cache) if folder]
 
 
 def find(name: str) -> Path | None:
     """The checked copy of one of `DOWNLOADS` on this computer, if there is one. Never uses the network."""
-    import pooch
-
-    sha256, urls = DOWNLOADS[name]
+    digest, urls = DOWNLOADS[name]
     path = next((folder / name for folder in _folders() if (folder / name).is_file()), None)
-    if path and pooch.file_hash(str(path)) != sha256:
+    if path and sha256(path.read_bytes()).hexdigest() != digest:
         raise InputError(
             say(
                 "{path} differs from the published file (saving it from a spreadsheet changes it). "
@@ -127,23 +123,53 @@ def find(name: str) -> Path | None:
 
 def fetch(name: str) -> Path:
     """The path of one of `DOWNLOADS`: in TEACHREG_DATA or the user's cache, else downloaded to the cache."""
-    import pooch
-
     if path := find(name):
         return path
-    sha256, urls = DOWNLOADS[name]
-    cache = _folders()[-1]
+    digest, urls = DOWNLOADS[name]
+    path, download = _folders()[-1] / name, _download_in_browser if IN_PYODIDE else _download
     for url in urls:
         try:
-            return Path(pooch.retrieve(url, sha256, name, cache, downloader=pooch.HTTPDownloader(timeout=10)))
+            if download(url, digest, path):
+                return path
+            cause = say("Could not download {name} (what arrived was not the published file).", name=name)
         except OSError as error:
             cause = say("Could not download {name} ({error}).", name=name, error=type(error).__name__)
-        except ValueError:
-            cause = say("Could not download {name} (what arrived was not the published file).", name=name)
     addresses = reduce(lambda one, other: say("{one} or {other}", one=one, other=other), urls)
-    remedy = say(
-        "On a computer with a connection, save {addresses} and put it, unopened, in the folder {folder}.",
-        addresses=addresses,
-        folder=_folders()[0],
-    )
+    if IN_PYODIDE:
+        remedy = say(
+            "On a computer with a connection, save {addresses} as {name}. Then upload it, unopened, "
+            "to the folder of this notebook, and run the cell again.",
+            addresses=addresses,
+            name=name,
+        )
+    else:
+        remedy = say(
+            "On a computer with a connection, save {addresses} and put it, unopened, in the folder {folder}.",
+            addresses=addresses,
+            folder=_folders()[0],
+        )
     raise FileError(sentences(cause, remedy))
+
+
+def _download(url: str, digest: str, path: Path) -> bool:
+    """Save what arrives if it is the published file, and say whether it was."""
+    pooch = library("pooch")
+    try:
+        pooch.retrieve(url, digest, path.name, path.parent, downloader=pooch.HTTPDownloader(timeout=10))
+    except ValueError:
+        return False
+    return True
+
+
+def _download_in_browser(url: str, digest: str, path: Path) -> bool:
+    """Pyodide has no sockets, so the browser asks."""
+    from pyodide.http import open_url
+
+    try:
+        content = open_url(url).read().encode()
+    except Exception as error:  # JavaScript's own, or a NameError where there is no browser, as in Node
+        raise ConnectionError from error
+    if sha256(content).hexdigest() != digest:
+        return False
+    path.write_bytes(content)
+    return True

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ..data import checks
+from ..data.libraries import library
 from ..errors import InputError, InputTypeError
 from ..language.messages import say
 from ..numerics.factoring import factor, independent, rotate_to_triangle
-from .linear import LinearModel, one_thread
+from .linear import LinearModel
 from .result import denoise
+from .threads import one_thread
 
 
 def anova(*models: LinearModel) -> pd.DataFrame:
@@ -18,8 +20,6 @@ def anova(*models: LinearModel) -> pd.DataFrame:
 
     Given one fit, it starts from no terms, and adds them one at a time.
     """
-    from scipy.special import fdtrc
-
     fits = [_linear(model) for model in models or [None]]
     for before, after in pairwise(fits):
         _check_same_rows(before, after)
@@ -32,7 +32,7 @@ def anova(*models: LinearModel) -> pd.DataFrame:
     largest = min(fits, key=lambda fit: fit.df)
     added = table.df.diff().abs().replace(0, np.nan)
     f = denoise(table.sse.diff().abs(), table.sse.shift()) / added / largest.variance
-    return table.assign(f=f, p=fdtrc(added, largest.df, f)).set_index("model")
+    return table.assign(f=f, p=library("scipy.special").fdtrc(added, largest.df, f)).set_index("model")
 
 
 def _linear(given: object) -> LinearModel:

@@ -15,10 +15,10 @@ from ..data import checks
 from ..errors import InputError
 from ..language.messages import message, say
 from ..numerics.doubling import work
-from .linear import one_thread
 from .result import copied_property, progress
 from .rounds import ties
 from .selection import Attempt, Merit, Selection, Terms
+from .threads import one_thread
 
 MAX_TERMS = 20
 MAX_WORK = 10**10  # products, or a few seconds: 20 categories of 12 levels each are within it

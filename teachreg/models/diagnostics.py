@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.design import Feature
+from ..data.libraries import library
 from ..language.messages import say
 from ..numerics.tolerances import LEVEL_FIT
 from ..scene.plots.residuals import Curve, Diagnostics, Points
@@ -15,7 +16,7 @@ FEWEST_FOR_A_MEAN = 15  # rows; with fewer, a local mean only follows the noise
 
 def diagnose(rows: pd.DataFrame, target: Feature, p: int) -> Diagnostics:
     """For a model with p coefficients. `rows` has the five columns that are unpacked below."""
-    from scipy.special import ndtri
+    ndtri = library("scipy.special").ndtri
 
     # A row with leverage 1 fixes its own fitted value, so its residual says nothing. R leaves it out too.
     free = rows[rows.cooks.notna()]

@@ -14,7 +14,7 @@ from ..data.formula.transforms import FUNCTIONS
 from ..numerics.factoring import triangle
 from ..numerics.nodes import LEAF, Features, Tree
 from ..numerics.splines import even_knots, natural_splines
-from .linear import one_thread
+from .threads import one_thread
 from .tree_inputs import tree_features
 
 Kind: TypeAlias = Literal["polynomial", "spline", "tree"]

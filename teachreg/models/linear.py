@@ -8,7 +8,6 @@ from typing import Literal, overload
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from ..algorithms import scores
 from ..algorithms.linear import Fit, least_squares, leverage, variance_inflation, variances
@@ -16,6 +15,7 @@ from ..algorithms.sampling import confidence_interval
 from ..data import checks
 from ..data.columns import Frame
 from ..data.design import INTERCEPT, Design, make_design
+from ..data.libraries import library
 from ..data.options import Inputs, takes
 from ..errors import InputError
 from ..language.messages import say, say_counted, series
@@ -26,14 +26,12 @@ from ..scene.plots.residuals import plot_diagnostics
 from ..scene.plots.style import Grid
 from .diagnostics import diagnose
 from .result import Result, Shown, denoise
+from .threads import one_thread
 
 Interval = Literal["confidence", "prediction"]
 
 SMALLEST_P = 2e-16  # that R prints
 STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}  # R's mark for a p-value below each level
-
-# On a core that is shared, as on Binder, BLAS's threads wait for each other and QR takes many times longer.
-one_thread = threadpool_limits.wrap(1, "blas")
 
 
 @takes(Inputs)
@@ -99,9 +97,7 @@ def check_level(level: object) -> float:
 
 def t_multiplier(df: np.ndarray | int, level: float) -> np.ndarray:
     """How many standard errors an interval reaches to each side: about 2 for 95%."""
-    from scipy.special import stdtrit
-
-    return np.asarray(-stdtrit(df, (1 - check_level(level)) / 2))
+    return np.asarray(-library("scipy.special").stdtrit(df, (1 - check_level(level)) / 2))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -270,11 +266,10 @@ class LinearModel(Result):
         return pd.DataFrame({name: new.series(x).to_numpy() for name, x in columns.items()}, new.index)
 
     def summary(self) -> "Summary":
-        from scipy.special import fdtrc, stdtr
-
+        special = library("scipy.special")
         variance, p, error = self.variance, self._n_slopes, self.std_error.to_numpy()
         t = self.fit.theta / error
-        table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * stdtr(self.df, -abs(t))}
+        table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * special.stdtr(self.df, -abs(t))}
         f = self.r2 * self.sst / p / variance if p else None
         return Summary(
             model=self,
@@ -289,7 +284,7 @@ class LinearModel(Result):
             adj_r2=self.adj_r2,
             f=f,
             f_df=(p, self.df),
-            f_p=float(fdtrc(p, self.df, f)) if p else None,
+            f_p=float(special.fdtrc(p, self.df, f)) if p else None,
         )
 
     def plot(self, axes: "Grid | None" = None) -> np.ndarray:

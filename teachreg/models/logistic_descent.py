@@ -15,13 +15,13 @@ from ..language.numbers import num
 from .descent import LONG_ROWS
 from .descent_curves import Curves, curves_of
 from .descent_mistakes import agree
-from .linear import one_thread
 from .logistic import LogisticModel
 from .logistic_fit import as_numbers, fit_logistic
 from .logistic_refusals import two_class_design
 from .result import progress
 from .student import StudentError
 from .terrain import Terrain
+from .threads import one_thread
 from .walk import OwnGradient, Status, Walk, guarded
 
 CONVERGED = 1e-5  # J's height above its minimum, as a share of the cost of guessing the classes' shares

@@ -9,7 +9,8 @@ from ..algorithms import logistic
 from ..data.design import Design
 from ..numerics.factoring import Factor, rotate_to_triangle
 from ..numerics.separation import Separation, separation
-from .linear import denoise_coef, factored, one_thread
+from .linear import denoise_coef, factored
+from .threads import one_thread
 
 SETTLED = 1e-8  # as in R: the fit ends when a step changes the deviance by this share
 SHORT_STRIDE = 0.01  # in log-odds. Any Newton step shorter than 1 proves that a minimum exists

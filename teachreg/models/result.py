@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.design import Design
+from ..data.libraries import IN_PYODIDE
 from ..language.messages import say
 from ..numerics.tolerances import ROUNDING
 
@@ -86,4 +87,6 @@ def progress(steps: Iterable[T], what: str, total: int | None = None) -> Iterato
     """Pass `steps` through, with a progress bar if they take more than two seconds."""
     from tqdm import tqdm
 
+    if IN_PYODIDE:
+        tqdm.monitor_interval = 0  # or it warns that it cannot start a thread
     yield from tqdm(steps, what, total, delay=2)

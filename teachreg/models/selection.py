@@ -18,8 +18,9 @@ from ..errors import InputError
 from ..language.messages import message, say, series
 from ..numerics.tolerances import SSE_FLOOR as SSE_FLOOR
 from . import student
-from .linear import LinearModel, factored, fit_design, one_thread
+from .linear import LinearModel, factored, fit_design
 from .result import Result, denoise, progress
+from .threads import one_thread
 
 MAX_TERMS = 200
 NAMED = 12  # terms in the line that sums up a result

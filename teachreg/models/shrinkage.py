@@ -15,9 +15,9 @@ from ..errors import InputError
 from ..language.messages import say, say_counted, series
 from ..language.numbers import num
 from .folds import Folds, FoldsOption, assign_folds, n_folds
-from .linear import one_thread
 from .result import Result, denoise
 from .shrinkage_paths import Errors, Method, Path, Training, betas_at, cross_validated, path_of
+from .threads import one_thread
 
 Penalty = float | Literal["min"] | None
 

@@ -15,11 +15,11 @@ from ..data.options import Inputs, takes
 from ..errors import InputError, InputTypeError
 from ..language.messages import say
 from .best_subset import BestSubsets, check_subsets, forward_models, try_all
-from .linear import one_thread
 from .result import copied_property, denoise
 from .rounds import is_drop
 from .selection import CRITERIA, TITLES, Attempt, Merit, Score, Terms
 from .selection import Selection as Selection
+from .threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)

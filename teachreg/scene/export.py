@@ -8,7 +8,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..language.messages import say
+from ..data.libraries import IN_PYODIDE, NoLibraryError
+from ..language.messages import say, sentences
 from .layout import Scene
 from .markup import longest, value_of
 from .palette import CJK_FONTS
@@ -32,7 +33,24 @@ def _for_resvg(text: str) -> str:
     )
 
 
+def can_draw_png() -> bool:
+    """resvg draws it, in a font that comes with matplotlib. Pyodide has no resvg."""
+    return bool(find_spec("resvg_py") and find_spec("matplotlib"))
+
+
+def _need_png() -> None:
+    if can_draw_png():
+        return
+    if IN_PYODIDE:
+        cause = say("Python in a browser cannot draw a PNG or a GIF.")
+    else:
+        cause = say("A PNG or a GIF needs resvg-py and matplotlib. Install them with pip.")
+    remedy = say("To save it now, end the name with .svg for a picture, or .html for a widget that steps.")
+    raise NoLibraryError(sentences(cause, remedy))
+
+
 def png(svg: str, zoom: float = 2) -> bytes:
+    _need_png()
     from resvg_py import svg_to_bytes
 
     svg = re.sub(r"(?<=>)[^<]+(?=<(?!/style))", lambda text: _for_resvg(text[0]), svg)
@@ -49,6 +67,7 @@ def png(svg: str, zoom: float = 2) -> bytes:
 
 def gif(scene: Scene, axes: dict[str, int]) -> bytes:
     """The whole run. A long one keeps every early step and fewer of the later ones."""
+    _need_png()
     from PIL import Image
     from tqdm import tqdm
 

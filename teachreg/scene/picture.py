@@ -1,7 +1,6 @@
 """A picture that stands by itself, outside any widget."""
 
 import os
-import sys
 from base64 import b64encode
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..language.messages import say
-from .export import png
+from .export import can_draw_png, png
 from .markup import Markup, el
 from .still import MARGIN, stylesheet, written
 
@@ -54,7 +53,7 @@ class Picture:
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, str], dict[str, Any]]:
         """Every viewer shows a PNG, even in a notebook that it does not trust. Pyodide cannot draw one."""
-        if sys.platform == "emscripten":
+        if not can_draw_png():
             return {"image/svg+xml": self.svg}, {}
         about = {"width": self.width, "alt": self.description}
         return {"image/png": b64encode(self._png()).decode()}, {"image/png": about}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ...data.libraries import library
 from ...errors import InputTypeError
 from ...language.messages import say, sentences
 from ...language.numbers import dates
@@ -56,9 +57,7 @@ class CurvePlot:
 
 
 def draw_curves(plot: CurvePlot, ax: "Axes | None") -> "Axes":
-    from matplotlib.axes import Axes
-
-    if not (ax is None or isinstance(ax, Axes)):
+    if not (ax is None or isinstance(ax, library("matplotlib.axes").Axes)):
         raise InputTypeError(say("ax is one matplotlib Axes, such as plt.subplots()[1]."))
     ax = ax or grid(None, 1, 7.2, 4.4)[0, 0]
     sizes = [len(group.x) for group in plot.groups]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from ...data.libraries import library
 from ...errors import InputError
 from ...language.messages import say
 from ..palette import PALETTE
@@ -25,8 +26,7 @@ CROWDED = 600  # points, from which each is drawn fainter
 def grid(axes: "Grid | None", k: int, width: float, height: float) -> np.ndarray:
     """k × k Axes: the user's, or those of a new figure of this size in inches."""
     if axes is None:
-        import matplotlib.pyplot as plt
-
+        plt = library("matplotlib.pyplot")
         return plt.subplots(k, k, figsize=(width, height), layout="constrained", squeeze=False)[1]
     given = np.asarray(axes)
     if given.size != k * k:
