@@ -4,9 +4,10 @@ import json
 import os
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,11 +20,13 @@ import nbformat
 from ..errors import InputError
 from ..language.messages import say, sentences
 from . import companions, course, marks, notebooks, pages, running
+from .lite.folder import SEAL, Lite
 from .options import Question, questions
 from .prose import Prose, data_address
 from .tags import EXERCISES, NEEDS_NOTEBOOK, WORKED_EXAMPLE, Cell, Notebook, has_tag
 
 INDEX = Path("index.ipynb")  # if the folder has one, it heads the list of lessons
+LITE = Path("lite")  # JupyterLite's folder in the site
 RUN_KEYS = re.compile(r"(shift|ctrl)\W{0,12}(enter|return)", re.I)
 
 
@@ -62,6 +65,11 @@ class Lesson:
     def link(self, other: "Lesson") -> str:
         return quote(Path(os.path.relpath(other.page, self.page.parent)).as_posix())
 
+    def lite_link(self, other: "Lesson") -> str:
+        """From this page to `other` in JupyterLite, which decodes the path twice."""
+        app = Path(os.path.relpath(LITE / "lab/index.html", self.page.parent)).as_posix()
+        return f"{app}?path={quote(other.name.as_posix().replace('%', '%25'))}"
+
     @property
     def to_run(self) -> dict[Path, bytes]:
         """All that a student needs, with the notebook first."""
@@ -79,34 +87,59 @@ class Lesson:
         return Download(say("Download the notebook and its files"), f"{self.name.stem}.zip", address)
 
 
-def publish(target: Path, source: Path | None) -> None:
-    """Build the site, and then report what went wrong in any lesson."""
+def publish(target: Path, source: Path | None, lite: bool = False, pyodide: str | Path | None = None) -> None:
+    """Build the site, and then report what went wrong in any lesson.
+
+    With `lite`, `pyodide` is a folder to copy into the site, "" to download it, or None to leave it on its CDN.
+    """
     faults = []
-    with TemporaryDirectory() as copy:
+    with TemporaryDirectory() as copy, TemporaryDirectory() as scratch:
         if source is None:  # a lesson may write files, which have no place among the installed ones
             course.copy_lessons(source := Path(copy))
-        for lesson in _build(source, target):
+        start_lite = partial(Lite, target / LITE, Path(scratch), pyodide) if lite else None
+        for lesson in _build(source, target, start_lite):
             print(target / lesson.page, flush=True)
             faults += [f"{lesson.name}: {fault}" for fault in lesson.faults]
     if faults:
         raise InputError("\n".join([say("Every page was written, but some have faults."), *faults]))
 
 
-def _build(source: Path, target: Path) -> Iterator[Lesson]:
+def _build(
+    source: Path, target: Path, start_lite: Callable[[dict[Path, bytes]], Lite] | None
+) -> Iterator[Lesson]:
     """Write a page for each notebook under `source`, and an index. Yields each lesson once it is written."""
-    names = course.notebooks(source)
+    earlier = [seal.parent.relative_to(source) for seal in source.rglob(SEAL)]  # a site among its sources
+    names = [name for name in course.notebooks(source) if not any(map(name.is_relative_to, earlier))]
     paths = {(source / name).resolve() for name in [*names, INDEX]}
     lessons = [_read(source, name, paths) for name in names if name != INDEX]
     blank = Lesson(INDEX, nbformat.v4.new_notebook(), Prose(source, paths))
     index = _read(source, INDEX, paths) if INDEX in names else blank
     everything = [*lessons, index]
     pages.refuse_to_replace([target / lesson.page for lesson in everything])
+    runnable = everything if INDEX in names else lessons
+    lite = start_lite(_to_run(runnable)) if start_lite else None
     shown = [list(_blocks(_run(lesson, source))) for lesson in everything]
+    if lite:  # only the runs have shown that these copies hold no solution
+        lite.publish(_to_run(runnable), index.prose.first("h1", index.notebook) or _words()["course"])
+        (target / ".nojekyll").touch()  # or GitHub Pages would leave out files such as __init__.py
     for k, (lesson, blocks) in enumerate(zip(everything, shown, strict=True)):
         values = {"lesson": lesson, "blocks": blocks, "index": index, "lessons": lessons, "place": k}
-        pages.write(target / lesson.page, "page.html", words=_words(), **values)
+        pages.write(target / lesson.page, "page.html", words=_words(), lite=bool(lite), **values)
         lesson.faults += sorted(lesson.prose.faults)
         yield lesson
+
+
+def _to_run(lessons: list[Lesson]) -> dict[Path, bytes]:
+    """The files that JupyterLite offers."""
+    for lesson in (lesson for lesson in lessons if lesson.name.parts[0].lower() == LITE.name):
+        raise InputError(
+            say(
+                "Nothing was written, because JupyterLite needs the folder {folder}. Move {path} to another.",
+                folder=LITE,
+                path=lesson.name,
+            )
+        )
+    return {name: content for lesson in lessons for name, content in lesson.to_run.items()}
 
 
 def _words() -> dict[str, str]:
@@ -120,6 +153,12 @@ def _words() -> dict[str, str]:
         "live": say(
             "The pictures on this page step and play, and choices can be checked. To change the code or "
             "answer the other exercises, run the notebook."
+        ),
+        "run": say("Run it in your browser"),
+        "run_first": say("Run the lessons in your browser"),
+        "kept": say("There is nothing to install. Your work is saved in this browser."),
+        "no_server": say(
+            "To run lessons in your browser, open this site from a web server, such as python -m http.server."
         ),
         "no_script": say("They need JavaScript, which is turned off."),
         "check": say("To have an answer checked, or get a hint, run the notebook."),
