@@ -4,9 +4,12 @@ import json
 import subprocess
 import sys
 from base64 import b64decode
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
+
+from teachreg.player import hosts
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -68,7 +71,7 @@ print(json.dumps({
     "missing, picture, freed",
     [
         ("", "svg", True),
-        ("_instances", "svg", False),  # as in Colab
+        ("_instances", "svg", False),
         ("_handle_msg", "svg", False),
         ("parent_header", "svg", True),  # as in JupyterLite, whose kernel knows the request
         ("parent_header get_parent", "png", False),
@@ -93,3 +96,18 @@ def test_a_widget_is_live_and_has_its_picture_without(missing, picture, freed, m
     else:
         assert b64decode(bundle["image/png"]).startswith(b"\x89PNG")
     assert seen["freed"] == freed  # the nicety: a cell that is run again frees its old widget
+
+
+@pytest.mark.parametrize(
+    "content, metadata, expected",
+    [
+        ({"allow_stdin": False}, {"colab": {"cell_id": "a"}}, "PERSON"),
+        ({}, {"colab": {"cell_id": "a"}}, "PERSON"),
+        ({"allow_stdin": False}, {}, "CONVERTER"),  # nbconvert, even if it was started in Colab
+        ({"allow_stdin": False}, {"colab": {"height": 35}}, "CONVERTER"),  # a cell once saved by Colab
+    ],
+)
+def test_colabs_cell_id_shows_a_person(content, metadata, expected, monkeypatch):
+    shell = SimpleNamespace(parent_header={"content": content, "metadata": metadata})
+    monkeypatch.setattr(hosts, "get_ipython", lambda: shell)
+    assert hosts.audience().name == expected

@@ -30,8 +30,10 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's forms by their MIM
 # How JupyterLab, VS Code, and Colab or a saved page each mark a dark theme.
 DARK = ':is([data-jp-theme-light="false"], .vscode-dark, [theme="dark"])'
 # Take JupyterLab's paper. Hide its broken link: a widget steps with no kernel, and says when it needs one.
+# Notebook 6 gives every SVG in an output an automatic height, which is none for ours.
 THEME = """[data-jp-theme-light] .tr-root { --tr-paper: var(--jp-layout-color0); }
-.jupyter-widgets-disconnected:has(> .tr-root)::before { content: none; }"""  # untranslated
+.jupyter-widgets-disconnected:has(> .tr-root)::before { content: none; }
+.output_area .tr-picture > svg { height: 100%; }"""  # untranslated
 
 _shown: dict[str, tuple[int, list[Any]]] = {}  # by cell: the number of its latest run, and that run's widgets
 
@@ -50,11 +52,17 @@ def _request(shell: Any) -> dict[str, Any]:
     return getattr(getattr(shell, "kernel", None), "get_parent", dict)() or {}
 
 
+def _colab_cell(request: dict[str, Any]) -> str | None:
+    """Only Colab's own page sends this id. A converter that is started in Colab does not."""
+    return request.get("metadata", {}).get("colab", {}).get("cell_id")
+
+
 def audience() -> Audience:
     if os.environ.get("TEACHREG_PAGES"):
         return Audience.SITE
-    can_answer = _request(get_ipython()).get("content", {}).get("allow_stdin")
-    if can_answer:
+    request = _request(get_ipython())
+    can_answer = request.get("content", {}).get("allow_stdin")
+    if can_answer or _colab_cell(request):
         return Audience.PERSON
     if can_answer is False and "VOILA_PREHEAT" not in os.environ:
         return Audience.CONVERTER
@@ -79,14 +87,21 @@ def after_cell(work: Callable[[], None]) -> None:
         shell.events.register("post_execute", once)
 
 
+def _registry() -> dict[str, Any] | None:
+    """Where ipywidgets keeps every open widget."""
+    if ipywidgets.__version__.startswith("7."):
+        return ipywidgets.Widget.widgets
+    return getattr(ipywidgets.widgets.widget, "_instances", None)
+
+
 def _tie_to_cell(widget: "Hosted") -> None:
     """Let a widget live only while a cell shows it or the student's code holds it.
 
     Left to ipywidgets and IPython it would live as long as the kernel, at megabytes for each run of a cell.
     """
     shell: Any = get_ipython()
-    cell = _request(shell).get("metadata", {}).get("cellId")
-    registry = getattr(ipywidgets.widgets.widget, "_instances", None)
+    request, registry = _request(shell), _registry()
+    cell = _colab_cell(request) or request.get("metadata", {}).get("cellId")
     if cell is None or registry is None or not hasattr(widget, "_handle_msg"):
         return
     run = shell.displayhook.prompt_count
@@ -106,6 +121,8 @@ def _tie_to_cell(widget: "Hosted") -> None:
 
 class Hosted(anywidget.AnyWidget):
     """A live widget that also gives a still picture, for viewers that cannot run it."""
+
+    _ipython_display_ = None  # that of ipywidgets 7 would go before _repr_mimebundle_, and show no picture
 
     def _picture(self) -> str:
         """As SVG."""
@@ -146,6 +163,8 @@ class Hosted(anywidget.AnyWidget):
         if viewer is Audience.SITE:
             html, left_out = self._page()
             return {"text/plain": words, "text/html": html}, {"teachreg": {"left_out": left_out}}
+        if self.comm is None:  # closed
+            return {"text/plain": words}, {}
         bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         bundle["text/plain"] = words  # some versions of anywidget cut it short
         if viewer is Audience.PERSON:
