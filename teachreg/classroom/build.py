@@ -1,11 +1,7 @@
 """Write a project's lessons/ from its solutions/: blank the answers, run each notebook, keep its outputs."""
 
-import json
 import sys
 from base64 import b64decode, b64encode
-from collections.abc import Iterator
-from contextlib import suppress
-from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,13 +11,12 @@ from PIL import Image
 
 from ..errors import InputError, NoFileError
 from ..language.messages import commas, say, sentences
-from . import companions, course, notebooks, running
+from . import built, colab, companions, course, notebooks, running
 
 SOLVED, BLANK = "solutions", "lessons"
-RECORD = Path(".built.json")  # a digest of each file as it was written, to tell whether someone has edited it
 
 
-def build(project: Path, words: list[str]) -> Iterator[Path]:
+def build(project: Path, words: list[str]) -> list[Path]:
     """Build the lessons whose names hold one of the words, or all. Nothing is written unless all work."""
     source, target = project / SOLVED, project / BLANK
     if not source.is_dir():
@@ -34,7 +29,6 @@ def build(project: Path, words: list[str]) -> Iterator[Path]:
     known = course.notebooks(source)
     if not (names := [name for name in known if any(word in name.as_posix() for word in words or [""])]):
         raise NoFileError(say("No lesson has such a name. They are: {names}.", names=commas(map(str, known))))
-    record = json.loads((target / RECORD).read_bytes()) if (target / RECORD).exists() else {}
     files: dict[Path, bytes] = {}
     for name in names:
         try:
@@ -42,20 +36,13 @@ def build(project: Path, words: list[str]) -> Iterator[Path]:
         except InputError as error:
             refusal = say("Nothing was written. Fix {path}, or move it away.", path=source / name)
             raise InputError(sentences(refusal, str(error))) from None
-    for name, content in files.items():
-        ours = (record.get(name.as_posix()), _digest(name, content))
-        if (target / name).exists() and _digest(name, (target / name).read_bytes()) not in ours:
-            raise FileExistsError(
-                say(
-                    "Nothing was written, because {path} was edited, or not made by this command. "
-                    "Make your changes in {folder}, and move that file away.",
-                    path=target / name,
-                    folder=source,
-                )
-            )
-    record |= {name.as_posix(): _digest(name, content) for name, content in files.items()}
-    companions.write(files | {RECORD: json.dumps(record, indent=1, sort_keys=True).encode() + b"\n"}, target)
-    return (target / name for name in files)
+    built.write(files, target, source)
+    try:
+        copies = colab.refresh(project)
+    except (FileExistsError, InputError) as error:
+        done = say("The lessons were built. Their copies for Colab were not.")
+        raise type(error)(sentences(done, str(error))) from None
+    return [*(target / name for name in files), *copies]
 
 
 def _lesson(source: Path, name: Path) -> dict[Path, bytes]:
@@ -90,11 +77,3 @@ def _smaller(png: str) -> str:
     on_paper = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
     on_paper.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png", optimize=True)
     return b64encode(file.getvalue()).decode()
-
-
-def _digest(name: Path, content: bytes) -> str:
-    """Running a notebook is no edit, and nor is git's change of line endings."""
-    if name.suffix == ".ipynb":
-        with suppress(ValueError, LookupError, TypeError):
-            content = json.dumps(["".join(cell["source"]) for cell in json.loads(content)["cells"]]).encode()
-    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()
