@@ -14,6 +14,7 @@ from ..scene import palette
 from ..scene.frame import framed
 from ..scene.layout import Axes, Scene
 from ..scene.still import MARKS
+from . import marimo
 from .hosts import DARK, THEME
 
 
@@ -22,11 +23,14 @@ def _static(*names: str) -> str:
 
 
 # They share one scope, so there is no build step.
-SCRIPT = _static("patch.js", "gestures.js", "hosts.js", "player.js")
+SCRIPT = _static("patch.js", "glide.js", "fill.js", "gestures.js", "hosts.js", "player.js")
 STYLE = "\n".join(
     [
         f".tr-root {{ {palette.variables(dark=False)} }}",
-        f"{DARK} .tr-root {{ color-scheme: dark; {palette.variables(dark=True)} }}",
+        *(
+            f"{theme} .tr-root {{ color-scheme: dark; {palette.variables(dark=True)} }}"
+            for theme in (DARK, marimo.DARK)
+        ),
         THEME,
         MARKS,
         _static("player.css"),

@@ -20,7 +20,7 @@ from ..language.messages import say
 from ..scene import export
 from ..scene.layout import Offer, Scene
 from ..scene.still import still
-from . import page
+from . import marimo, page
 from .hosts import OPENING, Hosted, after_cell
 
 FIXED = ("formula", "data", "step")  # the fields of a record that are not options to change
@@ -84,6 +84,7 @@ class Widget(Hosted, Generic[Options, Result]):
     scene: Scene
     _option_names: ClassVar[list[str]]
     _made = False
+    _heard = False  # whether a browser has asked for anything
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -163,7 +164,9 @@ class Widget(Hosted, Generic[Options, Result]):
             raise
 
     def _prepare(self, options: Options) -> tuple[Result, Scene]:
-        offer, result = self._offer(options, whole=False), self.compute(options)
+        # In an export by marimo, nobody waits for a first picture, and nobody would ask for the rest.
+        whole = not self._heard and marimo.unattended()
+        offer, result = self._offer(options, whole), self.compute(options)
         return result, self.draw(result, options, offer)
 
     def _offer(self, options: Options, whole: bool = True, kernel: bool = True) -> Offer:
@@ -187,12 +190,18 @@ class Widget(Hosted, Generic[Options, Result]):
             after_cell(self._complete)
 
     def _complete(self) -> None:
-        """Send the rest of the scene, now that the first picture is on its way."""
+        """Send the rest of the scene, now that the first picture is on its way.
+
+        IPython calls this when the cell ends, browser or none. In any host, the player asks for it too.
+        """
         if self.scene.partial and self.comm:
             offer = self._offer(self._options)
             self.scene = self.draw(self.result, self._options, offer)
             self._scene = page.pack(self.scene, "speed" in offer)
             self._axes = self._axes | self.scene.axes
+
+    def answer_rest(self, message: dict[str, Any]) -> None:
+        self._complete()
 
     def _count_steps(self) -> None:
         self.set_trait("n_steps", self.scene.last_step(self._axes) + 1)
@@ -222,6 +231,7 @@ class Widget(Hosted, Generic[Options, Result]):
 
     def _hear(self, message: dict[str, Any]) -> None:
         """A control in the browser asks for `answer_<ask>`."""
+        self._heard = True
         with suppress(Exception), self._reporting():
             getattr(self, f"answer_{message['ask']}")(message)
         if "id" in message:
@@ -238,6 +248,7 @@ class Widget(Hosted, Generic[Options, Result]):
         return self._embed(self.step), sorted(self._offer(self._options).controls & {*self.KERNEL_CONTROLS})
 
     def _as_left(self) -> tuple[dict[str, Any], bytes]:
+        self._complete()
         state = {"step": self.step, "_axes": self._axes, "_esm": page.SCRIPT, "_css": page.STYLE}
         return state, self._scene
 

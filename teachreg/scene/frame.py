@@ -20,6 +20,7 @@ ICONS = {
     "next": "M5.4 2.4L4 3.8L8.2 8 4 12.2l1.4 1.4L11 8z",
     "last": "M11 3h2v10h-2zM3 3v10l7-5z",
     "fullscreen": "M2 2h5v2H4v3H2zM9 2h5v5h-2V4H9zM2 9h2v3h3v2H2zM12 9h2v5H9v-2h3z",
+    "close": "M3.8 2.4L8 6.6l4.2-4.2 1.4 1.4L9.4 8l4.2 4.2-1.4 1.4L8 9.4l-4.2 4.2-1.4-1.4L6.6 8 2.4 3.8z",
 }
 
 
@@ -33,6 +34,7 @@ def _transport(scene: Scene, speed: bool) -> Element:
     last = live("@last", "000" if scene.quiz else longest(scene.last))
     counter = filled(say("{step} of {last}"), step=live("@step", "000"), last=last)
     playing = by("playing", [ICONS["play"], ICONS["pause"]])
+    filling = by("filling", [ICONS["fullscreen"], ICONS["close"]])  # a phone has no Escape key
     buttons = el(
         "span.buttons",
         _icon(say("First step"), "first"),
@@ -47,7 +49,7 @@ def _transport(scene: Scene, speed: bool) -> Element:
         buttons,
         slider(say("Step"), "step", scene.last, counter, look="scrubber"),
         menu(say("Speed"), "speed", [f"{factor}×" for factor in SPEEDS]) if speed else None,
-        _icon(say("Full screen"), "fullscreen"),
+        _icon(by("filling", [say("Full screen"), say("Leave full screen")]), "fullscreen", filling),
     )
 
 
@@ -81,6 +83,11 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
     sentence = el("span", scene.narration, aria_live=by("playing", ["polite", "off"]), aria_atomic="true")
     room = QUIZ_SENTENCE * QUIZ_WORDS if scene.quiz else longest(scene.narration)
     slow = say("This control needs the kernel, which is busy or gone. After reopening, run the cell again.")
+    unfinished = say(
+        "Part of this widget has not come from Python yet, so some controls cannot work. "
+        "If this message stays, run the cell again."
+    )
+    notice = by("waiting", [by("unfinished", ["", say("Working…"), unfinished]), say("Working…"), slow])
     stage = el(
         "div.stage",
         _transport(scene, speed),
@@ -89,7 +96,7 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
         prompt(scene.quiz),
         el("div.problem", live("problem"), role="alert"),
         el("div.bar.foot", *scene.tools, el("span.note", scene.note)),
-        el("div.waiting", by("waiting", ["", say("Working…"), slow]), role="status"),
+        el("div.waiting", notice, role="status"),
     )
     return {
         "stage": stage,
@@ -98,6 +105,8 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
         "pace": scene.pace,
         "speed": by("speed", SPEEDS),
         "defaults": scene.state({"speed": 1}) | {"last": scene.last},
+        # A partial scene is drawn for only one position of the axes that stand for options.
+        "pinned": scene.axes if scene.partial else None,
         "resets": scene.resets,
         "tabs": [tab_axis(k) for k in range(len(scene.places))],
         "gates": sorted(scene.gates.items()),

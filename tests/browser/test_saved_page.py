@@ -1,6 +1,7 @@
 """What `save("x.html")` writes, opened from a disk with no kernel."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -50,3 +51,25 @@ def test_a_large_tree_pans_in_its_box_with_the_controls_and_the_sentence_in_sigh
     press(page, "Last step")
     assert page.locator(".tr-pan").evaluate("box => box.scrollWidth > box.clientWidth")
     expect(page).to_be_in_viewport(ratio=1)
+
+
+def test_an_iphone_fills_its_window_and_finds_the_way_out(browser, cars, tmp_path):
+    path = tr.GradientDescent("mpg ~ weight", cars).save(tmp_path / "widget.html")
+    # As in a notebook, whose cells trap even what has a fixed position.
+    cell = '<main style="margin: 60px 20px 900px; contain: paint">'
+    path.write_text(path.read_text("utf-8").replace("<main>", cell), "utf-8")
+    with browser.new_page(viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True) as page:
+        page.add_init_script(path=Path(__file__).with_name("old_safari.js"))
+        page.goto(path.as_uri())
+        widget, leave = page.locator(".tr-root"), page.get_by_label("Leave full screen")
+        before = widget.bounding_box()
+        for way_out in (leave.tap, lambda: page.keyboard.press("Escape")):
+            widget.get_by_label("Full screen").tap()
+            assert widget.bounding_box() == {"x": 0, "y": 0, "width": 390, "height": 664}
+            widget.get_by_label("Next step").tap()
+            widget.locator(".tr-panel").last.scroll_into_view_if_needed()
+            expect(leave).to_be_in_viewport(ratio=1)
+            way_out()
+            expect(leave).to_have_count(0)
+            assert widget.bounding_box() == before
+        expect(scrubber(widget)).to_have_value("2")

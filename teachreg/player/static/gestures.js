@@ -24,13 +24,14 @@ function listen(root, player, signal) {
   /** @type {(type: string, handler: (event: any) => void) => void} */
   const on = (type, handler) => root.addEventListener(type, handler, { signal, passive: false });
 
-  let committed = -Infinity;
+  let committed = -Infinity, touched = false;
+  on("pointerdown", (event) => (touched = event.pointerType === "touch")); // Safari's clicks do not say
   on("click", (event) => {
     const { do: action, set, ask, once, scrub, drag } = hit(event, "[data-do], [data-set], [data-ask]:not(form)")?.dataset ?? {};
     if (scrub || drag) return; // the press has done the work
     if (once !== undefined) {
       // Another question takes this button's place, and must not be answered by the same gesture.
-      const doubleTap = event.pointerType === "touch" && event.timeStamp - committed < DOUBLE_TAP;
+      const doubleTap = touched && event.detail > 0 && event.timeStamp - committed < DOUBLE_TAP;
       if (event.detail > 1 || doubleTap) return;
       committed = event.timeStamp;
       root.focus({ preventScroll: true });
@@ -61,9 +62,9 @@ function listen(root, player, signal) {
   let settling = 0;
   /** @param {KeyboardEvent} event */
   const key = (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
+    const target = /** @type {HTMLElement} */ (event.composedPath()[0]); // event.target stops at a shadow DOM
     const jupyters = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
-    if (!root.contains(target) || jupyters || event.key === "Escape") return;
+    if (!event.composedPath().includes(root) || jupyters || event.key === "Escape") return;
     event.stopPropagation();
     const nudge = NUDGES[event.key], paging = event.key.startsWith("Page");
     const { scrub, stops, set, vertical } = target.dataset;
@@ -71,7 +72,7 @@ function listen(root, player, signal) {
       const to = player.axis(scrub) + (event.shiftKey ? 5 : 1) * nudge[vertical === undefined ? 0 : 1];
       player.move({ ...JSON.parse(set ?? "{}"), [scrub]: Math.max(0, Math.min(to, stops.split(" ").length - 1)) });
     } else if (nudge && target.dataset.drag) {
-      const [x, y] = (target.getAttribute("transform")?.match(/-?[\d.]+/g) ?? []).map(Number);
+      const [x, y] = (painted.get(target)?.given.transform?.match(/-?[\d.]+/g) ?? []).map(Number);
       const far = event.shiftKey ? 20 : 4;
       const message = player.hold(JSON.parse(target.dataset.drag), x + far * nudge[0], y + far * nudge[1]);
       clearTimeout(settling);
@@ -110,7 +111,8 @@ function pointer(press, root, player, signal) {
       message = player.hold(JSON.parse(drag), x, y);
     } else box.scrollTo(corner[0] - clientX, corner[1] - clientY);
   };
-  const ended = new AbortController(), options = { signal: AbortSignal.any([signal, ended.signal]) };
+  const ended = new AbortController(), options = { signal: ended.signal };
+  signal.addEventListener("abort", () => ended.abort(), options);
   addEventListener("pointermove", follow, options);
   addEventListener("pointerup", () => (ended.abort(), message && player.ask(message)), options);
   addEventListener("pointercancel", () => (ended.abort(), player.release()), options);

@@ -1,6 +1,7 @@
 // The player: it holds the position of each axis, and paints the scene there. It never waits for the kernel.
 
-const OWN_AXES = ["step", "playing", "speed", "waiting", "zoom"]; // the rest are shared with Python as _axes
+const OWN_AXES = ["step", "playing", "speed", "waiting", "unfinished", "filling", "zoom"]; // the rest are shared with Python as _axes
+const PATIENCE = 2000; // milliseconds, after which the widget says what it is waiting for
 
 const EM = 13, TYPE_GROWTH = 0.4; // the stage's type on a laptop; and as in scene/still.py
 
@@ -17,7 +18,7 @@ async function render({ model, el }) {
   let axes = { ...model.get("_axes"), step: model.get("step") };
   /** @type {State} */
   const state = {
-    axis: (name) => (name === "step" ? Math.min(axes.step, reach()) : (axes[name] ?? valueOf(scene.defaults[name] ?? 0, state))),
+    axis: (name) => (name === "step" ? Math.min(axes.step, reach()) : (scene.pinned?.[name] ?? axes[name] ?? valueOf(scene.defaults[name] ?? 0, state))),
     live: {},
   };
   const step = () => state.axis("step");
@@ -53,15 +54,30 @@ async function render({ model, el }) {
     chosen().forEach((/** @type {number} */ tab, /** @type {number} */ k) => tab === before[k] || delete axes[scene.tabs[k]]);
   }
 
+  const hasFocus = () => root.contains(/** @type {Document | ShadowRoot} */ (root.getRootNode()).activeElement ?? null);
+
+  // Until a partial scene is whole, the controls that need the rest stay where its pictures are. They then go where they were put.
+  const heldBack = () => Object.entries(scene?.pinned ?? {}).some(([name, position]) => (axes[name] ?? position) !== position);
+  let overdue = false, expecting = 0;
+  function askForRest() {
+    expecting = setTimeout(() => ((overdue = true), paint()), PATIENCE);
+    try {
+      model.send({ ask: "rest" });
+    } catch {
+      // The kernel has gone, and the widget will say that the rest is missing.
+    }
+  }
+
   function paint() {
     if (!scene || life.signal.aborted) return;
-    const focused = root.contains(document.activeElement);
+    const focused = hasFocus();
+    axes.unfinished = overdue ? 2 : +heldBack();
     state.live.problem = model.get("error");
     patch(root, [scene.stage], state);
     measure();
     root.toggleAttribute("data-waiting", axes.waiting > 0);
     root.toggleAttribute("data-racing", axes.playing > 0 && pace() < 250);
-    if (focused && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
+    if (focused && !hasFocus()) root.focus({ preventScroll: true });
   }
 
   /** When a box's current item is out of sight, scroll it to the middle. */
@@ -82,7 +98,7 @@ async function render({ model, el }) {
     clearTimeout(telling);
     telling = 0;
     told = true;
-    model.set("_axes", Object.fromEntries(Object.entries(axes).filter(([name]) => !OWN_AXES.includes(name))));
+    model.set("_axes", Object.fromEntries(Object.entries({ ...axes, ...scene.pinned }).filter(([name]) => !OWN_AXES.includes(name))));
     model.set("step", step());
     told = false;
     model.save_changes();
@@ -97,7 +113,7 @@ async function render({ model, el }) {
     }
     if ("step" in changes) state.live = {};
     paint();
-    if (["step", "zoom", ...scene.tabs].some((name) => name in changes)) requestAnimationFrame(follow);
+    if (["step", "zoom", "filling", ...scene.tabs].some((name) => name in changes)) requestAnimationFrame(follow);
     telling ||= setTimeout(tell, axes.playing ? 250 : 60);
   }
 
@@ -112,7 +128,7 @@ async function render({ model, el }) {
 
   /** @param {string} action */
   function act(action) {
-    if (action === "fullscreen") return void (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
+    if (action === "fullscreen") return void toggleFill(root, (filling) => move({ filling }));
     cancelAnimationFrame(frame);
     if (action !== "play") return move({ playing: 0, step: { first: 0, previous: step() - 1, next: step() + 1 }[action] ?? reach() });
     const again = !axes.playing && step() === reach();
@@ -136,7 +152,7 @@ async function render({ model, el }) {
   function ask(message) {
     if (telling) tell();
     clearTimeout(patience);
-    patience = setTimeout(() => move({ waiting: 2 }), 2000);
+    patience = setTimeout(() => move({ waiting: 2 }), PATIENCE);
     axes.waiting ||= 1;
     paint();
     model.send({ ...message, id: (asked = Math.random()) });
@@ -148,9 +164,14 @@ async function render({ model, el }) {
     const bytes = model.get("_scene");
     return (loading = loading.then(async () => {
       if (bytes !== model.get("_scene")) return; // a newer one is on its way
-      scene = await unpack(bytes);
+      const next = await unpack(bytes), late = heldBack();
+      scene = next;
       root.ariaLabel = scene.name;
+      clearTimeout(expecting);
+      overdue = false;
       paint();
+      if (scene.pinned) askForRest();
+      else if (late) tell();
       requestAnimationFrame(follow);
     }));
   }
@@ -186,12 +207,14 @@ async function render({ model, el }) {
   await load();
   el.append(root);
   listen(root, { act, axis: state.axis, move, ask, hold, release }, life.signal);
+  requestAnimationFrame(() => setTimeout(() => life.signal.aborted || glide(root, life.signal))); // after the first picture
   joinHost(model, el, life.signal).catch(console.warn);
   return () => {
     life.abort();
+    root.closest(".tr-window")?.remove();
     sizes.disconnect();
     cancelAnimationFrame(frame);
-    for (const timer of [telling, patience]) clearTimeout(timer);
+    for (const timer of [telling, patience, expecting]) clearTimeout(timer);
     for (const [event, handler] of Object.entries(news)) model.off(event, handler);
   };
 }
