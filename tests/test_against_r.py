@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ def frames(cars, penguins):
         frame = found[name] = pd.DataFrame(saved["columns"])
         for column, levels in saved["levels"].items():
             frame[column] = pd.Categorical(frame[column], levels, ordered=column in saved["ordered"])
-    found["made"]["day"] = pd.to_datetime(found["made"]["day"])
+    found["made"]["day"] = found["made"]["day"].map(date.fromisoformat, na_action="ignore")
     return found
 
 
