@@ -18,7 +18,7 @@ import ipywidgets.widgets.widget
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from ..scene.export import png
+from ..scene.export import can_draw_png, png
 
 __all__ = ["DARK", "THEME", "Hosted", "after_cell", "display"]
 
@@ -174,5 +174,7 @@ class Hosted(anywidget.AnyWidget):
             return bundle, metadata | {"teachreg": mark}
         if viewer is Audience.CONVERTER:
             bundle.pop(VIEW, None)
+        if not can_draw_png():
+            return bundle | {"text/html": self._image()}, metadata
         bundle["image/png"] = b64encode(png(self._picture(), 1.5)).decode()
         return bundle, metadata | {"image/png": {"width": PNG_WIDTH, "alt": words}}
