@@ -302,6 +302,19 @@ def test_full_screen_is_larger_and_obeys_a_clicker(lab):
     lab.page.wait_for_function("() => !document.fullscreenElement")
 
 
+def test_with_no_full_screen_the_widget_covers_the_notebook(lab):
+    widget = lab.run('w = tr.Stepwise("mpg ~ .", cars); w')
+    widget.evaluate("root => { root.requestFullscreen = undefined }")
+    before = widget.bounding_box()
+    press(widget, "Full screen")
+    assert widget.bounding_box() == {"x": 0, "y": 0, **lab.page.viewport_size}
+    lab.page.keyboard.press("ArrowRight")
+    lab.until("w.step", 1)
+    lab.page.keyboard.press("Escape")
+    expect(widget.get_by_label("Full screen", exact=True)).to_be_visible()
+    assert widget.bounding_box() == before
+
+
 def test_the_dark_theme_is_followed(lab):
     widget = lab.run('tr.FitLine("mpg ~ weight", cars)')
     expect(widget).to_have_css("background-color", "rgb(255, 255, 255)")
