@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zlib import crc32
 
 import nbformat
 
@@ -66,9 +67,10 @@ class Lesson:
         return quote(Path(os.path.relpath(other.page, self.page.parent)).as_posix())
 
     def lite_link(self, other: "Lesson") -> str:
-        """From this page to `other` in JupyterLite, which decodes the path twice."""
+        """To `other` in JupyterLite. In a shared workspace, each earlier lesson would start a Python."""
         app = Path(os.path.relpath(LITE / "lab/index.html", self.page.parent)).as_posix()
-        return f"{app}?path={quote(other.name.as_posix().replace('%', '%25'))}"
+        name = other.name.as_posix()
+        return f"{app}?path={quote(name)}&workspace={crc32(name.encode()):x}"
 
     @property
     def to_run(self) -> dict[Path, bytes]:
@@ -90,7 +92,7 @@ class Lesson:
 def publish(target: Path, source: Path | None, lite: bool = False, pyodide: str | Path | None = None) -> None:
     """Build the site, and then report what went wrong in any lesson.
 
-    With `lite`, `pyodide` is a folder to copy into the site, "" to download it, or None to leave it on its CDN.
+    `pyodide` is a folder to copy into the site, "" to download it, or None to leave it on its CDN.
     """
     faults = []
     with TemporaryDirectory() as copy, TemporaryDirectory() as scratch:
@@ -131,15 +133,24 @@ def _build(
 
 def _to_run(lessons: list[Lesson]) -> dict[Path, bytes]:
     """The files that JupyterLite offers."""
-    for lesson in (lesson for lesson in lessons if lesson.name.parts[0].lower() == LITE.name):
+    if in_the_way := [lesson.name for lesson in lessons if lesson.name.parts[0].lower() == LITE.name]:
         raise InputError(
             say(
                 "Nothing was written, because JupyterLite needs the folder {folder}. Move {path} to another.",
                 folder=LITE,
-                path=lesson.name,
+                path=in_the_way[0],
             )
         )
-    return {name: content for lesson in lessons for name, content in lesson.to_run.items()}
+    files = {name: content for lesson in lessons for name, content in lesson.to_run.items()}
+    if unreadable := [name for name in files if re.search("[%#?:]", name.as_posix())]:
+        raise InputError(
+            say(
+                "Nothing was written, because JupyterLite cannot open a name with %, #, ? or a colon. "
+                "Rename {path}.",
+                path=unreadable[0],
+            )
+        )
+    return files
 
 
 def _words() -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The site's JupyterLite folder. It is built elsewhere, and takes the place of the last one only when whole."""
+"""The site's JupyterLite folder. It is built elsewhere, and replaces the last one only when whole."""
 
 import json
 import shutil
@@ -55,7 +55,7 @@ class Lite:
             "words": _words(),
         }
         _write_json(ours / "settings.json", settings)
-        page, script = built / "lab/index.html", b'<script type="module" src="../teachreg/page.js"></script>'
+        page, script = built / "lab/index.html", b'<script src="../teachreg/page.js"></script>'
         page.write_bytes(page.read_bytes().replace(b"</head>", script + b"</head>"))
         _keep_encodings(built, files)
         _write_json(built / SEAL, _hashes(built))
@@ -81,7 +81,6 @@ class Lite:
             "litePluginSettings": {
                 "@jupyterlite/pyodide-kernel-extension:kernel": {"pyodideUrl": "./teachreg/python.js"}
             },
-            "settingsOverrides": {"@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True}},
         }
         _write_json(
             project / "jupyter-lite.json", {"jupyter-lite-schema-version": 0, "jupyter-config-data": config}

@@ -83,7 +83,8 @@ class OnImport:
         if sha256(archive).hexdigest() != entry["sha256"]:
             raise FileError(
                 say(
-                    "Could not download {name} from {address}. Check your connection, and run the cell again.",
+                    "Could not download {name} from {address}. Check your connection, and run the "
+                    "cell again.",
                     name=entry["name"],
                     address=address,
                 )

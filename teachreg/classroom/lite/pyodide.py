@@ -40,7 +40,7 @@ def copy(source: Path | None, target: Path, imports: Iterable[str]) -> None:
     The whole of Pyodide is hundreds of megabytes.
     """
     lock = json.loads(_read(source, LOCK))
-    packages = {canonicalize_name(name): entry for name, entry in lock["packages"].items()}
+    packages = {str(canonicalize_name(name)): entry for name, entry in lock["packages"].items()}
     if lock["info"].get("abi_version") != ABI:
         raise InputError(
             say(
