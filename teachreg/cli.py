@@ -49,10 +49,10 @@ def fetch() -> None:
         raise FileError("\n".join(errors))
 
 
-def links(address: str | None, ref: str | None, hub: str | None) -> None:
+def links(address: str | None, ref: str | None, hub: str | None, colab: bool) -> None:
     from .classroom.links import lesson_links
 
-    for path, urls in lesson_links(address, ref, hub).items():
+    for path, urls in lesson_links(address, ref, hub, colab).items():
         print(path, *urls, sep="\n  ")
 
 
@@ -179,7 +179,7 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     command = add(
-        links, say("Print a Binder link for each lesson, and an nbgitpuller link if given a JupyterHub.")
+        links, say("Print links that open each lesson on Binder, in Colab, or on a given JupyterHub.")
     )
     command.add_argument(
         "address", nargs="?", metavar="ADDRESS", help=say("the repository (default: the git remote)")
@@ -188,6 +188,9 @@ def _parser() -> argparse.ArgumentParser:
         "--ref", help=say("a branch or tag (default: the branch that this one tracks, if any)")
     )
     command.add_argument("--hub", metavar="URL", help=say("a JupyterHub that has nbgitpuller"))
+    command.add_argument(
+        "--colab", action="store_true", help=say("first write the copies that Colab opens, to colab/")
+    )
 
     course = say("nbgrader's folder (default: this one)")
     command = add(

@@ -77,7 +77,7 @@ def write(project: Path, origin: Origin) -> list[Path]:
     if not is_teachreg(project):
         from .lite import wheels
 
-        files |= {Path(name): wheel for name, wheel in wheels.own().items()}
+        files |= {Path(name): wheel for name, wheel in wheels.own(with_data=False).items()}
     built.write(files, project / FOLDER, project / LESSONS, prune=True)
     return [project / FOLDER / name for name in files if name != ORIGIN]
 

@@ -88,10 +88,10 @@ def _download(wanted: list[str], at_hand: Path | None) -> Wheels:
         return {path.name: path.read_bytes() for path in sorted(Path(folder).iterdir())}
 
 
-def own() -> Wheels:
+def own(with_data: bool = True) -> Wheels:
     """teachreg itself. It is on no index, and an install keeps no wheel, so its files are packed again."""
     installed = metadata.distribution("teachreg")
-    stem, files = f"teachreg-{installed.version}", dict(_own_files())
+    stem, files = f"teachreg-{installed.version}", dict(_own_files(with_data))
     files[f"{stem}.dist-info/METADATA"] = (installed.read_text("METADATA") or "").encode()
     wheel = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"  # untranslated
     files[f"{stem}.dist-info/WHEEL"] = wheel.encode()
@@ -105,7 +105,7 @@ def own() -> Wheels:
     return {f"{stem}-py3-none-any.whl": packed.getvalue()}
 
 
-def _own_files() -> Iterator[tuple[str, bytes]]:
+def _own_files(with_data: bool) -> Iterator[tuple[str, bytes]]:
     for path in sorted(PACKAGE.rglob("*")):
         name = path.relative_to(PACKAGE.parent).as_posix()
         # The site has its own lessons, and the starter holds the solutions of an instructor's first one.
@@ -114,7 +114,7 @@ def _own_files() -> Iterator[tuple[str, bytes]]:
             content = path.read_bytes()
             has_solutions = name.startswith("teachreg/classroom/exercises/")
             yield name, companions._packed(decode_source(content)) if has_solutions else content
-    for name in datasets.DOWNLOADS:
+    for name in datasets.DOWNLOADS if with_data else ():
         if found := datasets.find(name):
             yield (kernel.DATA / name).relative_to(PACKAGE.parent).as_posix(), found.read_bytes()
 

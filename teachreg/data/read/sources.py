@@ -41,15 +41,21 @@ def open_source(file: Path, sheet: str | None, encoding: str | None, options: Op
     return _text_file(file, encoding, options)
 
 
-def _text_file(file: Path, encoding: str | None, options: Options) -> Source:
+def _encoding(telling: bytes) -> str | None:
     import chardet
 
+    if int(chardet.__version__.partition(".")[0]) < 7:  # as in Colab. It would take UTF-8's é for Ã©
+        return "utf-16" if telling.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
+    return chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+
+
+def _text_file(file: Path, encoding: str | None, options: Options) -> Source:
     data = file.read_bytes()
     n_rows = data.count(b"\n" if b"\n" in data else b"\r") - 1
     _check_limit(n_rows, MAX_ROWS, words.MANY_ROWS)
     # Lines of digits would drown the few letters. Zero bytes are what shows UTF-16.
     telling = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii() or 0 in line), 2000))
-    encoding = encoding or chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+    encoding = encoding or _encoding(telling)
     if not encoding:
         raise InputError(say(words.NOT_TEXT))
     start, skip = options.header or 1, options.skip
