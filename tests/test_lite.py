@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from importlib import metadata
 from io import BytesIO
 from pathlib import Path
@@ -164,3 +165,11 @@ def test_a_build_that_cannot_start_names_the_cause(tmp_path, monkeypatch):
     with pytest.raises(SystemExit, match="JupyterLite needs the folder lite"):
         build("--lite")
     assert not Path("mine/out").exists()
+
+
+def test_only_lite_needs_jupyterlite(monkeypatch):
+    monkeypatch.setitem(sys.modules, "jupyterlite_core", None)
+    with pytest.raises(SystemExit, match=r"JupyterLite is not installed.*\[teach\]"):
+        build("--lite")
+    build()
+    assert not read(Path("mine/out/a.html")).select("a.lite")

@@ -6,15 +6,15 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import jupyterlite_core  # noqa: F401  (if it is missing, say so before any lesson is run)
 from jupyter_core.paths import jupyter_path
 
 from ...errors import FileError, InputError
-from ...language.messages import say, series
+from ...language.messages import say, sentences, series
 from .. import companions
 from . import pyodide, wheels
 
@@ -33,6 +33,9 @@ class Lite:
 
     def __init__(self, target: Path, scratch: Path, own_pyodide: str | Path | None, files: dict[Path, bytes]):
         """`own_pyodide` is a folder to copy, "" to download a copy, or None to leave it on its CDN."""
+        if not find_spec("jupyterlite_core"):
+            remedy = say('Add the extra with pip install ".[teach]" in the project folder.')
+            raise FileError(sentences(say("JupyterLite is not installed."), remedy))
         _refuse_to_replace(target)
         self.target, self.scratch, self.imports = target, scratch, sorted(set(_imports(files)))
         self.extensions = [str(_extension(name)) for name in EXTENSIONS]
