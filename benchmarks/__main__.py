@@ -1,4 +1,4 @@
-"""Run the benchmarks and print their tables: python -m benchmarks [browser] [functions] [reading] [sizes]."""
+"""Run the benchmarks and print their tables: python -m benchmarks [PART...]."""
 
 import argparse
 import os
@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 
 os.environ["TQDM_DISABLE"] = "1"
-PARTS = ["browser", "functions", "reading", "sizes"]
+PARTS = ["browser", "functions", "lite", "reading", "sizes"]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")

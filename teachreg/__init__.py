@@ -1,17 +1,23 @@
 """Step-through Jupyter widgets that teach regression, on your own data, with R's numbers."""
 
 from importlib import import_module
+from os import environ
 
 from .errors import NoNameError
+from .language.catalogues import VARIABLE
 from .language.messages import commas, say
 from .language.streams import never_fail_to_print
+from .languages import set_language
 
 never_fail_to_print()
+if environ.get(VARIABLE):
+    set_language(environ[VARIABLE])
 
 # Each public name and its module, imported on first use so that the command line starts at once.
 # Editors and type checkers read __init__.pyi, which scripts/make_stub.py writes from this list.
 _HOMES = {
     "datasets": "data.datasets",
+    "set_language": "languages",
     "read_table": "data.read",
     "choose": "data.choose",
     "linear_regression": "models.linear",

@@ -14,6 +14,7 @@ from teachreg.data import datasets as datasets
 from teachreg.data.choose import choose as choose
 from teachreg.data.options import Frame
 from teachreg.data.read import read_table as read_table
+from teachreg.languages import set_language as set_language
 from teachreg.models.anova import anova as anova
 from teachreg.models.bootstrap import Bootstrap
 from teachreg.models.correlations import correlations as correlations

@@ -3,11 +3,13 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from .errors import FileError
-from .language.messages import say, sentences
+from .language.catalogues import ENGLISH, languages
+from .language.messages import commas, in_language, language, say, sentences
+from .languages import known
 
 DEFAULT_DIR = "my-lessons"
 
@@ -25,15 +27,17 @@ def lessons(folder: str) -> None:
             kept=len(kept),
         )
     )
+    if any((b"set_language(" in (target / name).read_bytes()) == (language() == ENGLISH) for name in kept):
+        print(say("Some that were there are in another language. For this one, choose a new folder."))
 
 
 def lab(arguments: list[str]) -> None:
     from .classroom import course, launch
 
     folder, options = launch.split_arguments(arguments)
-    folder = folder or DEFAULT_DIR
+    folder = folder or (DEFAULT_DIR if language() == ENGLISH else f"{DEFAULT_DIR}-{language()}")
     lessons(folder)
-    launch.start_lab(Path(folder).expanduser(), course.notebooks(course.lessons_folder())[0], options)
+    launch.start_lab(Path(folder).expanduser(), course.edition(course.lessons_folder())[1][0], options)
 
 
 def fetch() -> None:
@@ -116,6 +120,7 @@ def site(folder: str, source: str | None, lite: bool, pyodide: str | None) -> No
 def _with_help(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """A group for the parser's arguments, whose heading and --help come from our catalogue."""
     group = parser.add_argument_group(say("arguments"))
+    group.add_argument("--language", help=say("one of: {names}", names=commas(languages())))
     group.add_argument("-h", "--help", action="help", help=say("show this help message and exit"))
     return group
 
@@ -211,10 +216,19 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = _parser()
-    known, others = parser.parse_known_args(argv)
-    options = {"run": lab, "arguments": others} if known.run is lab else vars(parser.parse_args(argv))
+    first = argparse.ArgumentParser(prog="teachreg", add_help=False, allow_abbrev=False)  # before any help
+    first.add_argument("--language")
+    chosen, rest = first.parse_known_args(argv)
     try:
-        options.pop("run")(**options)
+        with in_language(known(chosen.language)) if chosen.language else nullcontext():
+            _run(rest)
     except (OSError, ValueError) as error:
         sys.exit(f"teachreg: {error}")
+
+
+def _run(argv: list[str]) -> None:
+    parser = _parser()
+    found, others = parser.parse_known_args(argv)
+    options = {"run": lab, "arguments": others} if found.run is lab else vars(parser.parse_args(argv))
+    options.pop("language", None)
+    options.pop("run")(**options)

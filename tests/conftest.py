@@ -1,6 +1,14 @@
 import pytest
 
 from teachreg.data import datasets
+from teachreg.language.messages import in_language
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """A Chinese lesson that is run here sets its language for the whole process."""
+    with in_language("en"):
+        yield
 
 
 def require(name):

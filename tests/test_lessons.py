@@ -13,6 +13,7 @@ from teachreg.classroom import worksheet
 from teachreg.classroom.assigned import assignment_source, solved_cell
 from teachreg.classroom.choice import Choice
 from teachreg.classroom.course import notebooks
+from teachreg.classroom.editions import sources
 from teachreg.classroom.exercises import find
 from teachreg.classroom.notebooks import exercises_in, student_copy
 from teachreg.classroom.tags import EXERCISES, NEEDS_NOTEBOOK, QUESTION, has_tag
@@ -38,7 +39,7 @@ def printed(cell):
 
 
 def test_every_lesson_has_a_solved_version():
-    assert notebooks(ROOT / "lessons") == notebooks(ROOT / "solutions")
+    assert set(notebooks(ROOT / "lessons")) == set(sources(ROOT / "solutions"))
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import nbformat
 
 from ..errors import InputError, NoFileError
-from ..language.messages import commas, say, sentences
-from . import companions, feedback, notebooks, proof
+from ..language.messages import commas, language, say, sentences
+from . import companions, feedback, proof
 from .assigned import assignment_source
-from .course import lessons_folder
-from .course import notebooks as notebooks_in
+from .course import edition, lessons_folder
+from .editions import Source
+from .translations import in_its_language, set_language_in
 
 
 class Made(NamedTuple):
@@ -58,7 +59,11 @@ def make_assignment(name: str, lessons: list[str], course: Path, update: bool = 
 def _assigned(name: str, path: Path) -> dict[Path, bytes]:
     """The notebook is named for the assignment, so that it cannot replace a student's copy of the lesson."""
     try:
-        source = nbformat.from_dict(assignment_source(notebooks.read(path), name))
+        prose = (path.parent / language() / path.name).with_suffix(".md")
+        lesson = Source(path, prose if prose.is_file() else None, language()).solved()
+        set_language_in(lesson, language())
+        with in_its_language(lesson):
+            source = nbformat.from_dict(assignment_source(lesson, name))
         files = companions.companions(source, path, path.parent)
     except (ValueError, SyntaxError) as error:
         raise InputError(sentences(say("Cannot use {file}.", file=path.name), str(error))) from error
@@ -70,13 +75,13 @@ def _locate(lesson: str) -> Path:
     """A notebook's path, or an installed lesson's number or name."""
     if (path := Path(lesson).expanduser()).is_file():
         return path
-    installed = notebooks_in(lessons_folder())
+    folder, installed = edition(lessons_folder())
     for known in installed:
         number, _, title = known.stem.partition("_")
         if lesson.zfill(2) in (known.name, known.stem) or (
             number.isdigit() and lesson.zfill(2) in (number, title)
         ):
-            return lessons_folder() / known
+            return folder / known
     names = commas(known.stem for known in installed)
     raise NoFileError(
         say("{lesson} is neither a file nor a lesson. The lessons are {names}.", lesson=lesson, names=names)

@@ -1,7 +1,9 @@
 """Write a project's lessons/ from its solutions/: blank the answers, run each notebook, keep its outputs."""
 
+import os
 import sys
 from base64 import b64decode, b64encode
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,10 +12,13 @@ import nbformat
 from PIL import Image
 
 from ..errors import InputError, NoFileError
-from ..language.messages import commas, say, sentences
-from . import built, colab, companions, course, notebooks, running
+from ..language.catalogues import VARIABLE
+from ..language.messages import commas, language, say, sentences
+from . import built, colab, companions, editions, notebooks, running
+from .tags import Notebook
 
 SOLVED, BLANK = "solutions", "lessons"
+MOST_KERNELS = 4  # at once
 
 
 def build(project: Path, words: list[str]) -> list[Path]:
@@ -26,16 +31,21 @@ def build(project: Path, words: list[str]) -> list[Path]:
                 folder=source,
             )
         )
-    known = course.notebooks(source)
+    known = editions.sources(source)
     if not (names := [name for name in known if any(word in name.as_posix() for word in words or [""])]):
         raise NoFileError(say("No lesson has such a name. They are: {names}.", names=commas(map(str, known))))
-    files: dict[Path, bytes] = {}
+    blanks, files = {}, dict[Path, bytes]()
     for name in names:
-        try:
-            files |= _lesson(source, name)
-        except InputError as error:
-            refusal = say("Nothing was written. Fix {path}, or move it away.", path=source / name)
-            raise InputError(sentences(refusal, str(error))) from None
+        with editions.refusing(known[name]):
+            solved = known[name].solved()
+            blanks[name] = notebooks.student_copy(solved), known[name].files(solved, source)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as kernels:
+        runs = {name: kernels.submit(_run, source, name, *blanks[name]) for name in names}
+        for name, run in runs.items():
+            if run.exception():
+                kernels.shutdown(cancel_futures=True)
+            with editions.refusing(known[name]):
+                files |= {name: run.result()} | blanks[name][1]
     built.write(files, target, source)
     try:
         copies = colab.refresh(project)
@@ -45,14 +55,14 @@ def build(project: Path, words: list[str]) -> list[Path]:
     return [*(target / name for name in files), *copies]
 
 
-def _lesson(source: Path, name: Path) -> dict[Path, bytes]:
-    """The students' copy and its companions. It runs with only those, as it will for a student."""
-    solved = notebooks.read(source / name)
-    blank, files = notebooks.student_copy(solved), companions.companions(solved, source / name, source)
+def _run(source: Path, name: Path, blank: Notebook, files: dict[Path, bytes]) -> bytes:
+    """The students' copy with its outputs. It runs with only its companions, as it will for a student."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         companions.write(files | {name: b""}, Path(folder))
         try:
-            lesson = running.run(nbformat.from_dict(blank), Path(folder, name).parent)
+            lesson = running.run(
+                nbformat.from_dict(blank), Path(folder, name).parent, **{VARIABLE: language()}
+            )
         except running.CellFailed as error:
             remedy = say(
                 "If it needs a student's answer, give it the cell tag raises-exception. If it needs a file, "
@@ -68,7 +78,7 @@ def _lesson(source: Path, name: Path) -> dict[Path, bytes]:
                 cell.outputs.remove(output)
             elif "image/png" in output.get("data", {}):
                 output.data["image/png"] = _smaller(output.data["image/png"])
-    return {name: f"{nbformat.writes(lesson)}\n".encode()} | files
+    return f"{nbformat.writes(lesson)}\n".encode()
 
 
 def _smaller(png: str) -> str:

@@ -55,11 +55,11 @@ def companions(solved: Notebook, path: Path, root: Path) -> dict[Path, bytes]:
             continue
         content = file.read_bytes()
         if file.suffix == ".py":
-            source = _unpacked(decode_source(content))
+            source = unpacked(decode_source(content))
             texts = _texts(source, file)
             waiting += [*_modules(source, folder), *_files(texts, folder), *_files(texts, file.parent)]
             if DEFINES_EXERCISES.search(source) or MARK.search(source):
-                content = _packed(source)
+                content = packed(source)
         found[file.relative_to(root)] = content
     return dict(sorted(found.items()))
 
@@ -93,16 +93,16 @@ def _texts(source: str, file: Path) -> list[str]:
     return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
 
 
-def _packed(source: str) -> bytes:
+def packed(source: str) -> bytes:
     """The module in a form that runs, but that shows no solution when it is opened or searched."""
     notice = say("This file checks your answers. Keep it beside the notebook.")
-    packed = textwrap.fill(b64encode(zlib.compress(source.encode())).decode(), 100)
-    return PACKED.format(notice=notice, packed=packed).encode()
+    text = textwrap.fill(b64encode(zlib.compress(source.encode())).decode(), 100)
+    return PACKED.format(notice=notice, packed=text).encode()
 
 
-def _unpacked(source: str) -> str:
-    packed = re.search(r'^_PACKED = """([^"]*)"""', source, re.M)
-    return zlib.decompress(b64decode(packed[1])).decode() if packed else source
+def unpacked(source: str) -> str:
+    found = re.search(r'^_PACKED = """([^"]*)"""', source, re.M)
+    return zlib.decompress(b64decode(found[1])).decode() if found else source
 
 
 def write(files: dict[Path, bytes], folder: Path) -> None:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from ..errors import NoFileError
-from ..language.messages import say
+from ..language.catalogues import languages
+from ..language.messages import language, say
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -23,11 +24,24 @@ def notebooks(folder: Path) -> list[Path]:
     return sorted(visible, key=lambda path: (path.parent.parts, path.name))
 
 
+def edition_of(name: Path) -> str:
+    """The language of a lesson that is in a language's subfolder, or else ""."""
+    return name.parts[0] if name.parts[0] in languages() else ""
+
+
+def edition(folder: Path) -> tuple[Path, list[Path]]:
+    """The lessons in the language that is in use, if the folder has any: where they are, and their names."""
+    names = notebooks(folder)
+    if translated := [name.relative_to(language()) for name in names if edition_of(name) == language()]:
+        return folder / language(), translated
+    return folder, [name for name in names if not edition_of(name)] or names
+
+
 def copy_lessons(target: Path) -> tuple[list[Path], list[Path]]:
     """Copy the lessons that `target` lacks. Returns those copied, and those left as the student has them."""
-    source = lessons_folder()
+    source, names = edition(lessons_folder())
     copied, kept = [], []
-    for name in notebooks(source):
+    for name in names:
         path = target / name
         if path.exists() or path.is_symlink():
             kept.append(name)

@@ -66,7 +66,9 @@ class ReportExporter(Exporter):
 
     def from_notebook_node(self, nb: Any, resources: Any = None, **options: Any) -> tuple[Any, Json]:
         from .report import report
+        from .translations import in_its_language
 
         notebook, resources = super().from_notebook_node(nb, resources, **options)
         about = resources["metadata"]
-        return report(notebook, about["name"], Path(about["path"])), resources
+        with in_its_language(notebook):
+            return report(notebook, about["name"], Path(about["path"])), resources

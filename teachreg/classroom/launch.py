@@ -1,12 +1,18 @@
 """Start JupyterLab on a folder of lessons."""
 
+import atexit
+import json
 import os
+import shutil
+from importlib.metadata import entry_points
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 from urllib.parse import quote
 
 from ..errors import FileError
-from ..language.messages import say
+from ..language.catalogues import ENGLISH, VARIABLE
+from ..language.messages import language, language_tag, say
 
 # Jupyter configuration that turns on "Save Widget State Automatically", so that a saved notebook reopens with
 # its widgets and no kernel. It changes only the default: a user's own choice in Settings still wins.
@@ -37,11 +43,25 @@ def split_arguments(arguments: list[str]) -> tuple[str | None, list[str]]:
     return None, arguments
 
 
+def _interface_in(locale: str) -> str:
+    """A folder of configuration that sets JupyterLab's language for this run alone."""
+    if not entry_points(group="jupyterlab.languagepack", name=locale):
+        pack = f"jupyterlab-language-pack-{locale.replace('_', '-')}"
+        print(say("JupyterLab's own menus stay in English until you run: pip install {pack}", pack=pack))
+    atexit.register(shutil.rmtree, folder := mkdtemp(), ignore_errors=True)
+    (settings := Path(folder, "labconfig")).mkdir()
+    overrides = {"@jupyterlab/translation-extension:plugin": {"locale": locale}}
+    (settings / "default_setting_overrides.json").write_text(json.dumps(overrides), "utf-8")
+    return folder
+
+
 def start_lab(folder: Path, notebook: Path, options: list[str]) -> None:
     """Run JupyterLab, with its usual token, until the user stops it."""
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(
-        filter(None, [os.getenv("JUPYTER_CONFIG_PATH"), str(CONFIG)])
-    )
+    folders = [os.getenv("JUPYTER_CONFIG_PATH"), str(CONFIG)]
+    if language() != ENGLISH:
+        os.environ[VARIABLE] = language()  # for the student's own notebooks
+        folders.append(_interface_in(language_tag().replace("-", "_")))
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     _lab().launch_instance(
         [
             f"--ServerApp.root_dir={folder.resolve()}",

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..language.messages import say
 from . import colab
 from .colab import LESSONS
-from .course import lessons_folder, notebooks
+from .course import edition, lessons_folder, notebooks
 
 
 def lesson_links(
@@ -35,11 +35,13 @@ def lesson_links(
     repo = public_address(address).removesuffix(".git")
     project, prefix = _project()
     links = {}
-    for name in notebooks(project / LESSONS if project else lessons_folder()):
-        path = f"{prefix}{LESSONS}/{name.as_posix()}"
+    top = project / LESSONS if project else lessons_folder()
+    folder, names = edition(top)
+    for name in names:
+        path = f"{prefix}{LESSONS}/{(folder / name).relative_to(top).as_posix()}"
         links[path] = [binder_link(repo, ref, path), *([hub_link(hub, repo, ref, path)] if hub else [])]
     for lesson, link in _colab_links(project, prefix, repo, ref, for_colab).items():
-        links[f"{prefix}{LESSONS}/{lesson}"].append(link)
+        links.get(f"{prefix}{LESSONS}/{lesson}", []).append(link)  # those in this language
     return links
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from pkgutil import resolve_name
 
+from ..language.comments import with_translated_comments
 from ..language.messages import say
 
 
@@ -29,4 +30,4 @@ def source(*names: str, folded: bool = False) -> Listing:
     `folded` keeps it out of sight until a click, for code that answers an exercise.
     """
     found = (resolve_name(f"teachreg.algorithms.{name}") for name in names)  # untranslated
-    return Listing("\n\n".join(map(inspect.getsource, found)).rstrip(), folded)
+    return Listing(with_translated_comments("\n\n".join(map(inspect.getsource, found)).rstrip()), folded)

@@ -15,10 +15,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..errors import InputError
+from ..language.catalogues import catalogue, languages
 from ..language.messages import message, say, sentences
 from . import marks
 from .marks import HIDDEN_TESTS, SOLUTION, Part
 from .tags import Cell, Notebook
+from .translations import in_its_language
 
 CHECK = re.compile(
     r"""^(?P<worksheet>\w+)\.check\(\s*["'](?P<name>\w+)["'](,\s*(?P<variable>[^\W\d]\w*)\s*[,)])?""", re.M
@@ -53,7 +55,8 @@ def student_copy(solved: Notebook) -> Notebook:
     for cell in notebook.cells:
         if role(cell, "solution") and SOLUTION not in marks.kinds(cell.source) and not is_blank(cell):
             cell.source = marks.as_solution(cell.source)  # as in nbgrader, the whole cell is the solution
-        cell.source = marks.rewritten(cell.source, partial(_blank, cell, variables.get(id(cell))))
+        with in_its_language(solved):
+            cell.source = marks.rewritten(cell.source, partial(_blank, cell, variables.get(id(cell))))
         drop_unseen_attachments(cell)
         refuse_definitions(cell)
     if [cell.source for cell in notebook.cells] != [cell.source for cell in solved.cells]:
@@ -70,7 +73,7 @@ def variable_of(check: Cell) -> str:
 def is_blank(answer: Cell) -> bool:
     if answer.cell_type == "code":
         return bool(BLANK.search(answer.source))
-    return WRITE_HERE in answer.source or say(WRITE_HERE) in answer.source
+    return any(catalogue(language).gettext(WRITE_HERE) in answer.source for language in languages())
 
 
 def _blank(cell: Cell, variable: str | None, part: Part) -> str | None:

@@ -7,7 +7,7 @@ import jinja2
 from nbconvert.filters import ansi2html
 from pygments.formatters import HtmlFormatter
 
-from ..language.messages import commas, say_counted
+from ..language.messages import commas, language_tag, say_counted
 from ..scene import palette
 from . import companions
 from .prose import data_address, highlighted
@@ -19,7 +19,7 @@ CODE_COLOURS = "".join(
     "\n".join(HtmlFormatter(style=style).get_token_style_defs(within))
     for style, within in [("xcode", ":root:not([theme]) .highlight"), ("github-dark", "[theme] .highlight")]
 )
-TEMPLATES.globals.update(colours=COLOURS + CODE_COLOURS)
+TEMPLATES.globals.update(colours=COLOURS + CODE_COLOURS, language_tag=language_tag)
 
 
 def write(path: Path, template: str, **values: object) -> None:

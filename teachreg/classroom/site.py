@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import shutil
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO
@@ -19,12 +20,15 @@ from zlib import crc32
 import nbformat
 
 from ..errors import InputError
-from ..language.messages import say, sentences
-from . import companions, course, marks, notebooks, pages, running
+from ..language.catalogues import ENGLISH, VARIABLE
+from ..language.messages import in_language, language, language_tag, say, sentences
+from . import course, editions, marks, notebooks, pages, running
+from .editions import Source
 from .lite.folder import SEAL, Lite
 from .options import Question, questions
 from .prose import Prose, data_address
 from .tags import EXERCISES, NEEDS_NOTEBOOK, WORKED_EXAMPLE, Cell, Notebook, has_tag
+from .translations import language_of
 
 INDEX = Path("index.ipynb")  # if the folder has one, it heads the list of lessons
 LITE = Path("lite")  # JupyterLite's folder in the site
@@ -49,19 +53,33 @@ class Block(NamedTuple):
 @dataclass
 class Lesson:
     name: Path  # within the folder of lessons
+    page: Path  # within the site
+    language: str
     notebook: Notebook  # the students' copy
     prose: Prose
+    source: Source | None = None  # an index may have none
     files: dict[Path, bytes] = field(default_factory=dict)  # its companions
     saved_outputs: bool = False
     faults: list[str] = field(default_factory=list)
 
     @property
-    def page(self) -> Path:
-        return self.name.with_suffix(".html")
+    def within(self) -> Path:
+        """Its name within its language, which its twins share."""
+        return self.name.relative_to(course.edition_of(self.name))
+
+    @property
+    def language_name(self) -> tuple[str, str]:
+        """As a web page has it, and as its own readers do."""
+        with in_language(self.language):
+            return language_tag(), say("English")  # each catalogue gives its own language's name
+
+    @property
+    def heading(self) -> str:
+        return self.prose.first("h1", self.notebook)
 
     @property
     def title(self) -> str:
-        return self.prose.first("h1", self.notebook) or self.name.stem
+        return self.heading or self.name.stem
 
     def link(self, other: "Lesson") -> str:
         return quote(Path(os.path.relpath(other.page, self.page.parent)).as_posix())
@@ -97,7 +115,7 @@ def publish(target: Path, source: Path | None, lite: bool = False, pyodide: str 
     faults = []
     with TemporaryDirectory() as copy, TemporaryDirectory() as scratch:
         if source is None:  # a lesson may write files, which have no place among the installed ones
-            course.copy_lessons(source := Path(copy))
+            source = Path(shutil.copytree(course.lessons_folder(), copy, dirs_exist_ok=True))
         start_lite = partial(Lite, target / LITE, Path(scratch), pyodide) if lite else None
         for lesson in _build(source, target, start_lite):
             print(target / lesson.page, flush=True)
@@ -109,26 +127,63 @@ def publish(target: Path, source: Path | None, lite: bool = False, pyodide: str 
 def _build(
     source: Path, target: Path, start_lite: Callable[[dict[Path, bytes]], Lite] | None
 ) -> Iterator[Lesson]:
-    """Write a page for each notebook under `source`, and an index. Yields each lesson once it is written."""
-    earlier = [seal.parent.relative_to(source) for seal in source.rglob(SEAL)]  # a site among its sources
-    names = [name for name in course.notebooks(source) if not any(map(name.is_relative_to, earlier))]
-    paths = {(source / name).resolve() for name in [*names, INDEX]}
-    lessons = [_read(source, name, paths) for name in names if name != INDEX]
-    blank = Lesson(INDEX, nbformat.v4.new_notebook(), Prose(source, paths))
-    index = _read(source, INDEX, paths) if INDEX in names else blank
-    everything = [*lessons, index]
+    """Write a page for each lesson, and an index for each language. Yields each once it is written."""
+    books = _books(source)
+    everything = [lesson for book in books for lesson in book]
     pages.refuse_to_replace([target / lesson.page for lesson in everything])
-    runnable = everything if INDEX in names else lessons
+    runnable = [lesson for lesson in everything if lesson.source]
     lite = start_lite(_to_run(runnable)) if start_lite else None
-    shown = [list(_blocks(_run(lesson, source))) for lesson in everything]
+    done = {lesson.name: _run(lesson) for lesson in runnable}
     if lite:  # only the runs have shown that these copies hold no solution
-        lite.publish(_to_run(runnable), index.prose.first("h1", index.notebook) or _words()["course"])
+        lite.publish(_to_run(runnable), books[0][-1].heading or _words()["course"])
         (target / ".nojekyll").touch()  # or GitHub Pages would leave out files such as __init__.py
-    for k, (lesson, blocks) in enumerate(zip(everything, shown, strict=True)):
-        values = {"lesson": lesson, "blocks": blocks, "index": index, "lessons": lessons, "place": k}
-        pages.write(target / lesson.page, "page.html", words=_words(), lite=bool(lite), **values)
-        lesson.faults += sorted(lesson.prose.faults)
-        yield lesson
+    for *lessons, index in books:
+        for k, lesson in enumerate([*lessons, index]):
+            twins = [other for other in everything if other.within == lesson.within and other is not lesson]
+            values = {"lesson": lesson, "index": index, "lessons": lessons, "place": k, "twins": twins}
+            with in_language(lesson.language):
+                blocks = list(_blocks(done.get(lesson.name, lesson.notebook)))
+                pages.write(
+                    target / lesson.page, "page.html", words=_words(), blocks=blocks, lite=lite, **values
+                )
+            lesson.faults += sorted(lesson.prose.faults)
+            yield lesson
+
+
+def _books(folder: Path) -> list[list[Lesson]]:
+    """For each language, its lessons and then their index. The first has the top of the site."""
+    earlier = [seal.parent.relative_to(folder) for seal in folder.rglob(SEAL)]  # a site among its sources
+    by_edition: dict[str, dict[Path, Source]] = defaultdict(dict)
+    for name, source in editions.sources(folder).items():
+        if not any(map(name.is_relative_to, earlier)):
+            by_edition[source.edition][name] = source
+    books = []
+    for k, edition in enumerate(sorted(by_edition, key=lambda edition: (edition != language(), edition))):
+        sources, place = by_edition[edition], Path((edition or ENGLISH) if k else "")
+        usual = edition or (ENGLISH if len(by_edition) > 1 else language())
+        paths = {source.path.resolve() for source in sources.values()} | {(folder / INDEX).resolve()}
+        lessons = [_read(name, source, folder, paths, place, usual) for name, source in sources.items()]
+        blank = nbformat.v4.new_notebook()
+        index = Lesson(
+            edition / INDEX, place / "index.html", lessons[0].language, blank, Prose(folder, paths)
+        )
+        index = next((lesson for lesson in lessons if lesson.within == INDEX), index)
+        books.append([*(lesson for lesson in lessons if lesson is not index), index])
+    return books
+
+
+def _read(name: Path, source: Source, folder: Path, paths: set[Path], place: Path, usual: str) -> Lesson:
+    with editions.refusing(source):
+        solved = source.solved()
+        page, spoken = (
+            place / name.relative_to(source.edition).with_suffix(".html"),
+            language_of(solved) or usual,
+        )
+        with in_language(spoken):
+            blank = notebooks.student_copy(solved)
+        return Lesson(
+            name, page, spoken, blank, Prose(source.path.parent, paths), source, source.files(solved, folder)
+        )
 
 
 def _to_run(lessons: list[Lesson]) -> dict[Path, bytes]:
@@ -175,6 +230,7 @@ def _words() -> dict[str, str]:
         "check": say("To have an answer checked, or get a hint, run the notebook."),
         "choose": say("Check"),
         "lessons": say("Lessons"),
+        "case_studies": say("Case studies"),
         "previous": say("Previous"),
         "next": say("Next"),
     }
@@ -190,31 +246,17 @@ def _needs_python() -> dict[str, str]:
     }
 
 
-@contextmanager
-def _refusing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        refusal = say("Nothing was written. Fix {path}, or move it away.", path=path)
-        raise InputError(sentences(refusal, str(error))) from None
-
-
-def _read(source: Path, name: Path, paths: set[Path]) -> Lesson:
-    with _refusing(path := source / name):
-        solved = notebooks.read(path)
-        files = companions.companions(solved, path, source)
-        return Lesson(name, notebooks.student_copy(solved), Prose(path.parent, paths), files)
-
-
-def _run(lesson: Lesson, source: Path) -> Notebook:
+def _run(lesson: Lesson) -> Notebook:
     """The notebook with widgets that play by themselves or, if it fails, with the outputs that it had."""
+    assert lesson.source
     try:
-        done = running.run(lesson.notebook, (source / lesson.name).parent, TEACHREG_PAGES="1")
+        settings = {"TEACHREG_PAGES": "1", VARIABLE: lesson.language}
+        done = running.run(lesson.notebook, lesson.source.path.parent, **settings)
     except running.CellFailed as error:
         lesson.faults.append(sentences(say("Its page shows the outputs saved in the notebook."), str(error)))
         lesson.saved_outputs = True
         done = lesson.notebook = _unchecked(lesson.notebook)
-    with _refusing(source / lesson.name):
+    with editions.refusing(lesson.source):
         running.inspect(done)
     return done
 

@@ -8,10 +8,11 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..data import datasets
-from ..language.messages import say
+from ..language.messages import language, say
 from . import companions
 from .build import SOLVED
 from .tags import EXERCISES, NEEDS_NOTEBOOK, QUESTION, Cell
+from .translations import set_language_in
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}  # untranslated
 MODULE = '''"""{about}"""
@@ -81,6 +82,7 @@ def start(project: Path) -> list[Path]:
     module, table = f"exercises_{name}", f"{name}.csv"
     penguins = datasets.penguins()[["species", "flipper_length_mm", "body_mass_g"]].dropna()
     notebook = new_notebook(cells=_cells(module, table), metadata={"kernelspec": KERNEL})
+    set_language_in(notebook, language())
     texts = {
         f"{name}.ipynb": nbformat.writes(notebook) + "\n",
         table: penguins.to_csv(index=False, float_format="%g", lineterminator="\n"),

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..data import checks
 from ..errors import InputError, InputTypeError
+from ..language.comments import with_translated_comments
 from ..language.messages import commas, say
 from ..player.hosts import Audience, audience, display
 from .choice import Choice
@@ -101,7 +102,7 @@ class Worksheet:
         elif asked == len(hints):
             print(say("Run this again for the solution."))
         else:
-            display(Listing(exercise.code))
+            display(Listing(with_translated_comments(exercise.code)))
 
     def _about(self, name: str) -> dict[str, Any]:
         exercise = self._find(name)

@@ -1,12 +1,14 @@
 """Every sentence that a user reads passes through here, so that a catalogue can replace it.
 
 A message is a whole sentence or a whole label, with named blanks: say("Fold {fold} is held out.", fold=3).
-Babel finds the calls of `say`, `say_counted` and `message`, and writes them to locale/teachreg.pot.
+scripts/make_catalogue.py finds the calls of `say`, `say_counted` and `message`, and lists them in locale/.
 """
 
 import gettext
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+
+from . import catalogues
 
 _catalogue: gettext.NullTranslations = gettext.NullTranslations()  # English, as it stands in the source
 
@@ -64,12 +66,31 @@ def n_rows(n: int) -> str:
     return say_counted("{n} row", "{n} rows", n)
 
 
+def speak(catalogue: gettext.NullTranslations) -> None:
+    global _catalogue
+    _catalogue = catalogue
+
+
 @contextmanager
 def speaking(catalogue: gettext.NullTranslations) -> Iterator[None]:
     """Use another catalogue for a while."""
-    global _catalogue
-    previous, _catalogue = _catalogue, catalogue
+    previous = _catalogue
+    speak(catalogue)
     try:
         yield
     finally:
-        _catalogue = previous
+        speak(previous)
+
+
+def in_language(name: str) -> AbstractContextManager[None]:
+    return speaking(catalogues.catalogue(name))
+
+
+def language() -> str:
+    """The one in use, as in zh."""
+    return catalogues.locale_of(_catalogue).partition("_")[0]
+
+
+def language_tag() -> str:
+    """The same, as a web page names it: zh-CN. By this, a browser chooses fonts and breaks lines."""
+    return catalogues.locale_of(_catalogue).replace("_", "-")

@@ -9,7 +9,7 @@ from string import Template
 
 import numpy as np
 
-from ..language.messages import say
+from ..language.messages import language_tag, say
 from ..scene import palette
 from ..scene.frame import framed
 from ..scene.layout import Axes, Scene
@@ -61,4 +61,6 @@ def embed(scene: Scene, speed: bool, step: int, axes: Axes) -> str:
 
 def page(title: str, body: str) -> str:
     no_script = escape(say("This page needs JavaScript."))
-    return Template(_static("page.html")).substitute(title=escape(title), no_script=no_script, body=body)
+    return Template(_static("page.html")).substitute(
+        language=language_tag(), title=escape(title), no_script=no_script, body=body
+    )

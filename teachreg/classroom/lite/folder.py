@@ -118,7 +118,7 @@ def _imports(files: dict[Path, bytes]) -> Iterator[str]:
             cells = json.loads(content)["cells"]
             code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
         else:
-            code = companions._unpacked(content.decode(errors="replace")) if name.suffix == ".py" else ""
+            code = companions.unpacked(content.decode(errors="replace")) if name.suffix == ".py" else ""
         for package, _, modules in companions.IMPORT.findall(code.replace(";", "\n")):
             for each in (package or modules).split(","):
                 yield from each.replace(".", " ").split()[:1]

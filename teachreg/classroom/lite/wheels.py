@@ -113,7 +113,7 @@ def _own_files(with_data: bool) -> Iterator[tuple[str, bytes]]:
         if path.is_file() and not left_out and path.suffix != ".pyc":
             content = path.read_bytes()
             has_solutions = name.startswith("teachreg/classroom/exercises/")
-            yield name, companions._packed(decode_source(content)) if has_solutions else content
+            yield name, companions.packed(decode_source(content)) if has_solutions else content
     for name in datasets.DOWNLOADS if with_data else ():
         if found := datasets.find(name):
             yield (kernel.DATA / name).relative_to(PACKAGE.parent).as_posix(), found.read_bytes()
