@@ -18,7 +18,7 @@ import ipywidgets.widgets.widget
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from ..scene.export import can_draw_png, png
+from ..scene.export import png_for_viewer
 
 __all__ = ["DARK", "THEME", "Hosted", "after_cell", "display"]
 
@@ -174,7 +174,8 @@ class Hosted(anywidget.AnyWidget):
             return bundle, metadata | {"teachreg": mark}
         if viewer is Audience.CONVERTER:
             bundle.pop(VIEW, None)
-        if not can_draw_png():
+        picture = png_for_viewer(self._picture(), 1.5)
+        if picture is None:
             return bundle | {"text/html": self._image()}, metadata
-        bundle["image/png"] = b64encode(png(self._picture(), 1.5)).decode()
+        bundle["image/png"] = picture
         return bundle, metadata | {"image/png": {"width": PNG_WIDTH, "alt": words}}

@@ -2,67 +2,87 @@
 
 import io
 import re
+from base64 import b64encode
+from html import escape
 from importlib.util import find_spec
-from pathlib import Path
-from unicodedata import normalize
+from unicodedata import east_asian_width, normalize
 
 import numpy as np
 
 from ..data.libraries import IN_PYODIDE, NoLibraryError
-from ..language.messages import say, sentences
+from ..language.messages import say, sentences, series
+from .fonts import Font, NoFontError, bundled, fonts_for, how_to_install
 from .layout import Scene
 from .markup import longest, value_of
-from .palette import CJK_FONTS
 from .still import sentence_lines, still
 
 MOST_FRAMES = 60
 ARIAL_WIDTH = 556 / 636  # against DejaVu Sans, by the widths of their digits
-CJK = ", ".join(f"'{name}'" for name in [*CJK_FONTS, "DejaVu Sans"])  # untranslated
-FONT_FOLDERS = ["/usr/share/fonts", "~/.local/share/fonts", "/System/Library/Fonts", "C:/Windows/Fonts"]
+NOTHING = "\ufffc"  # has no ink and no width in DejaVu Sans, and few other fonts have it
+WORDS = re.compile(r"(?<=>)[^<]+(?=<(?!/style|/title))")  # the text that an SVG draws
 
 
-def _for_resvg(text: str) -> str:
+def _for_resvg(text: str, fonts: list[Font]) -> str:
     """resvg looks for a missing sign in other fonts by setting the whole line again, glyph for glyph."""
     # If one font joins "fi" and another does not, it gives up and draws boxes. So no letters may join.
     text = re.sub("f(?=[a-z])", "f\u200c", text)
     # A font that has every sign would replace the line's own, so subscripts are set as small digits.
     small = '<tspan baseline-shift="sub" font-size="70%">{}</tspan>'  # untranslated
     text = re.sub("[₀-₉]+", lambda digits: small.format(normalize("NFKC", digits[0])), text)
-    return re.sub(
-        "[\u2e80-\ud7af\uf900-\ufaff\uff00-\uffef]+", rf'<tspan font-family="{CJK}">\g<0></tspan>', text
-    )
-
-
-def can_draw_png() -> bool:
-    """resvg draws it, in a font that comes with matplotlib. Pyodide has no resvg."""
-    return bool(find_spec("resvg_py") and find_spec("matplotlib"))
+    for font in fonts:
+        if font.letters.isdisjoint(text):
+            continue
+        family = escape(", ".join(f"'{name}'" for name in font.names))
+        # A Chinese character is as wide in every font, so it does not shrink with DejaVu Sans.
+        is_wide = any(east_asian_width(letter) in "WF" for letter in font.letters)
+        size = 1 / ARIAL_WIDTH if is_wide else 1
+        start = f'<tspan font-family="{family}" font-size="{size:.1%}">'  # untranslated
+        text = re.sub(f"[{''.join(font.letters)}]+", rf"{start}\g<0></tspan>", text)
+        text += NOTHING  # so that this font cannot replace the line's own either
+    return text
 
 
 def _need_png() -> None:
-    if can_draw_png():
+    """resvg draws it, in a font that comes with matplotlib. Pyodide has no resvg."""
+    if find_spec("resvg_py") and find_spec("matplotlib"):
         return
     if IN_PYODIDE:
         cause = say("Python in a browser cannot draw a PNG or a GIF.")
     else:
         cause = say("A PNG or a GIF needs resvg-py and matplotlib. Install them with pip.")
-    remedy = say("To save it now, end the name with .svg for a picture, or .html for a widget that steps.")
-    raise NoLibraryError(sentences(cause, remedy))
+    raise NoLibraryError(sentences(cause, _other_formats()))
+
+
+def _other_formats() -> str:
+    return say("To save it now, end the name with .svg for a picture, or .html for a widget that steps.")
 
 
 def png(svg: str, zoom: float = 2) -> bytes:
     _need_png()
     from resvg_py import svg_to_bytes
 
-    svg = re.sub(r"(?<=>)[^<]+(?=<(?!/style))", lambda text: _for_resvg(text[0]), svg)
     # Every machine has matplotlib's DejaVu Sans, so a PNG is set in it, scaled to the width of Arial.
-    svg = re.sub("font-family: .*?sans-serif", "font-family: 'DejaVu Sans'", svg, count=1)  # untranslated
+    regular, bold = bundled("DejaVuSans.ttf"), bundled("DejaVuSans-Bold.ttf")
+    fonts, missing = fonts_for("".join(WORDS.findall(svg)), [regular])
+    if missing:
+        cause = say(
+            "No font on this computer has some characters of this picture: {characters}.",
+            characters=series(sorted(missing), 4),
+        )
+        raise NoFontError(sentences(cause, how_to_install(), _other_formats()))
+    svg = re.sub("font-family: .*?sans-serif", "font-family: 'DejaVu Sans'", svg)  # untranslated
     svg = re.sub(r'(?<= font-size=")[\d.]+(?=")', lambda size: f"{float(size[0]) * ARIAL_WIDTH:.2f}", svg)
-    fonts = Path(str(find_spec("matplotlib").origin)).parent / ("mpl-data/fonts/ttf")  # type: ignore[union-attr]
-    spare = [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]
-    folders = [str(Path(folder).expanduser()) for folder in FONT_FOLDERS]
-    return bytes(
-        svg_to_bytes(svg_string=svg, zoom=zoom, skip_system_fonts=True, font_files=spare, font_dirs=folders)
-    )
+    svg = WORDS.sub(lambda words: _for_resvg(words[0], fonts), svg)
+    files = [str(file) for file in (regular, bold, *(file for font in fonts for file in font.files))]
+    return bytes(svg_to_bytes(svg_string=svg, zoom=zoom, skip_system_fonts=True, font_files=files))
+
+
+def png_for_viewer(svg: str, zoom: float) -> str | None:
+    """In base64; or None if it cannot be drawn here, and the viewer must draw the SVG in its own fonts."""
+    try:
+        return b64encode(png(svg, zoom)).decode()
+    except (NoLibraryError, NoFontError):
+        return None
 
 
 def gif(scene: Scene, axes: dict[str, int]) -> bytes:

@@ -101,6 +101,7 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
     return {
         "stage": stage,
         "name": scene.title,
+        "language": scene.language,
         "last": scene.last,
         "pace": scene.pace,
         "speed": by("speed", SPEEDS),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..language.messages import language_tag
 from .markup import Markup, value_of
 from .panels import Place
 from .quiz import Question
@@ -39,6 +40,7 @@ class Scene:
     resets: dict[str, list[str]] = field(default_factory=dict)  # moving one axis frees these others
     settings: Callable[[Axes], dict[str, Any]] = lambda axes: {}  # the options that positions stand for
     partial: bool = False  # a quick first picture; the whole scene follows
+    language: str = field(default_factory=language_tag)  # the one that it was drawn in
 
     @property
     def gates(self) -> dict[int, str]:

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from ..language.width import length
+
 
 class Track(dict[str, Any]):
     """A value that depends on the axes. The functions below make each kind, and patch.js follows them."""
@@ -187,5 +189,5 @@ def longest(markup: Markup) -> str:
     """The most text that this markup can come to."""
     if isinstance(markup, Track):
         values = markup.get("values") or [markup.get("otherwise")]
-        return max((v if isinstance(v, str) else longest(v) for v in values), key=len)
+        return max((v if isinstance(v, str) else longest(v) for v in values), key=length)
     return "".join(map(longest, markup.children)) if isinstance(markup, Element) else text_of(markup)

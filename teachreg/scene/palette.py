@@ -32,15 +32,6 @@ PALETTE = {
     "c6": Colour("#b33a2a", "#f58f80"),
     "c7": Colour("#4f6672", "#a3bac6"),
 }
-# Arial has no Chinese, Japanese or Korean. These come with Linux, macOS and Windows.
-CJK_FONTS = [
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "WenQuanYi Zen Hei",
-    "PingFang SC",
-    "Arial Unicode MS",
-    "Microsoft YaHei",
-]  # untranslated
 
 
 def variables(dark: bool) -> str:

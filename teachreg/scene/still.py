@@ -48,11 +48,16 @@ def still(scene: Scene, axes: Axes, narration_lines: int = 1) -> str:
         content, height = _place(place, value_of(state[tab_axis(k)], state), state, unit * place.share)
         marks.append(el("g", *content, transform=f"translate({x:.0f} {top})"))
         x, tallest = x + unit * place.share + GAP, max(tallest, height)
-    width, height = WIDTH + 2 * MARGIN, round(top + tallest) + 2 * MARGIN
+    return document(marks, WIDTH + 2 * MARGIN, round(top + tallest) + 2 * MARGIN, scene.language)
+
+
+def document(marks: Sequence[Markup], width: int, height: int, language: str) -> str:
+    """An SVG file: the marks on white paper of this size, inside its margin."""
     stage = el("g", *marks, transform=f"translate({MARGIN} {MARGIN})")
     page = el("g.root", el("rect.blank", width=width, height=height), stage, font_size=12)
-    size: dict[str, Markup] = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-    return written(el("svg", el("style", stylesheet()), page, xmlns="http://www.w3.org/2000/svg", **size))
+    about: dict[str, Markup] = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+    about |= {"xmlns": "http://www.w3.org/2000/svg", "xml:lang": language}
+    return written(el("svg", el("style", stylesheet()), page, **about))
 
 
 def _place(place: Place, tab: int, state: State, width: float) -> Block:

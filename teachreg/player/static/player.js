@@ -167,6 +167,7 @@ async function render({ model, el }) {
       const next = await unpack(bytes), late = heldBack();
       scene = next;
       root.ariaLabel = scene.name;
+      root.lang = scene.language; // whatever the page's is: it chooses the shapes of characters, and where lines end
       clearTimeout(expecting);
       overdue = false;
       paint();
