@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from ..language.messages import say
 from ..language.width import length
 
 
@@ -50,6 +51,11 @@ def filled(text: str, **blanks: Markup) -> Element:
     for words, blank, _, _ in Formatter().parse(text):
         parts += [words or None, blanks[blank] if blank else None]
     return el("span", *(part for part in parts if part is not None))
+
+
+def space() -> str:
+    """What parts two sentences that are separate pieces of markup. Chinese has nothing there."""
+    return say("{sentence} {next_sentence}", sentence="", next_sentence="")
 
 
 def by(axis: str, values: Iterable[Markup], at: Sequence[int] | None = None) -> Markup:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..language.messages import say, sentences
 from .controls import button, moves
-from .markup import Markup, by, el
+from .markup import Markup, by, el, space
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Question:
                 for k, guess in enumerate(self.guesses)
             ]
         answered = el("div.muted", say("You have answered. Step on to see how it went."))
-        turn = el("b.yours", say("Your turn."), " ")
+        turn = el("b.yours", say("Your turn."), space())
         return el("div", turn, self.text, by(self.axis, [el("div.bar", *buttons), answered]))
 
     def verdict(self) -> Markup:

@@ -1,6 +1,6 @@
 // The worst of each measure over every step, and over every tab at the end. Questions are answered on the way.
 async root => {
-  const scrubber = root.querySelector("[aria-label=Step]"), frame = root.closest(".jp-WindowedPanel-outer");
+  const scrubber = root.querySelector(".tr-scrubber input"), frame = root.closest(".jp-WindowedPanel-outer");
   const worst = { height: 0, above: 0, text: Infinity, past: 0, steps: 0 }, box = (node) => node.getBoundingClientRect();
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const shapes = () => [...root.querySelectorAll(".tr-picture")].map((picture) => picture.style.cssText + picture.offsetHeight).join();

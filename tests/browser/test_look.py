@@ -1,18 +1,21 @@
 """Every sample and tab, on a phone, a laptop and a projector: its text is whole, and nothing jumps."""
 
+import os
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from teachreg.language.messages import in_language
 from teachreg.player import page as pages
 
 from ..samples import WIDGETS
 from ..screen import whole_scene
+from ..test_fonts import needs_chinese_font
 
 FAULTS = Path(__file__).with_name("layout.js").read_text("utf-8")
 BOXES = """root => {
-    const scrubber = root.querySelector("[aria-label=Step]"), boxes = new Set();
+    const scrubber = root.querySelector(".tr-scrubber input"), boxes = new Set();
     for (let step = 0; step <= scrubber.max; step += Math.ceil((+scrubber.max + 1) / 40)) {
         scrubber.value = step;
         scrubber.dispatchEvent(new Event("input", {bubbles: true}));
@@ -53,7 +56,7 @@ def go_to(root, step):
     """Answer any questions on the way. A negative step is the last."""
     root.evaluate(
         """(root, step) => {
-            const scrubber = root.querySelector("[aria-label=Step]");
+            const scrubber = root.querySelector(".tr-scrubber input");
             const arrived = () => +scrubber.value === (step < 0 ? +scrubber.max : step);
             for (let tries = 0; tries < 50 && !arrived(); tries++) {
                 if (tries) root.querySelector(".tr-prompt button")?.click();
@@ -77,11 +80,11 @@ def faults_on_each_tab(root, smallest):
     return list(dict.fromkeys(faults))
 
 
-@pytest.mark.parametrize("name", WIDGETS)
-def test_text_is_whole_and_panels_hold_still(page, name, tmp_path):
+def assert_whole_and_still(page, name, folder, screens):
     widget = WIDGETS[name]()
-    root, faults = show(page, widget, tmp_path), []
-    for screen, (width, height, smallest, font) in SCREENS.items():
+    root, faults = show(page, widget, folder), []
+    for screen in screens:
+        width, height, smallest, font = SCREENS[screen]
         page.set_viewport_size({"width": width, "height": height})
         root.evaluate("(root, font) => { root.style.fontFamily = font }", font)
         for step in (0, max(1, widget.n_steps // 2), -1):
@@ -90,6 +93,31 @@ def test_text_is_whole_and_panels_hold_still(page, name, tmp_path):
         if "quiz" not in name and len(boxes := root.evaluate(BOXES)) > 1:
             faults.append(f"{screen}: the pictures move between steps: {boxes}")
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_text_is_whole_and_panels_hold_still(page, name, tmp_path):
+    assert_whole_and_still(page, name, tmp_path, SCREENS)
+
+
+# After translating, set the variable to check them all.
+IN_CHINESE = [name for name in WIDGETS if name.endswith("-cars") or os.getenv("TEACHREG_EVERY_SAMPLE")]
+
+
+@needs_chinese_font
+@pytest.mark.parametrize("name", IN_CHINESE)
+def test_so_it_is_in_chinese(page, name, tmp_path):
+    with in_language("zh"):
+        assert_whole_and_still(page, name, tmp_path, ["phone", "laptop"])
+
+
+def test_a_widget_has_its_own_language_whatever_the_page_has(page, tmp_path):
+    with in_language("zh"):
+        root = show(page, WIDGETS["FitLine-cars"](), tmp_path)
+    page.evaluate("document.documentElement.lang = 'en'")
+    expect(root).to_have_attribute("lang", "zh-CN")
+    expect(root.locator(".tr-narration")).to_have_css("line-break", "strict")
+    expect(root.locator("text").first).to_have_css("font-size-adjust", "none")
 
 
 def test_the_layout_check_sees_faults(page, tmp_path):

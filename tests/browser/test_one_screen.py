@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from ..test_fonts import needs_chinese_font
 from . import harness
 from .conftest import SETUP
 from .test_look import FAULTS, go_to, settle
@@ -107,6 +108,20 @@ def test_every_widget_of_a_lesson_fits_at_every_step(book, path):
 @pytest.mark.parametrize("path", sorted(SOLUTIONS.glob("case_studies/*.ipynb")), ids=lambda path: path.stem)
 def test_so_does_every_widget_of_a_case_study(book, path, climate, mg):
     assert_lesson_fits(book, path)
+
+
+@needs_chinese_font
+def test_every_kind_of_widget_fits_in_chinese(book):
+    faults = []
+    book.run('tr.set_language("zh")')
+    try:
+        for call in ONE_OF_EACH:
+            root = shown(book, f"tr.{call}")
+            expect(root).to_have_attribute("lang", "zh-CN")
+            faults += [f"{call}: {fault}" for fault in misfits(root) + cut_or_small(root, SMALLEST_TEXT)]
+    finally:
+        book.run('tr.set_language("en")')
+    assert not faults, "\n".join(faults)
 
 
 def test_the_measures_see_faults(book):

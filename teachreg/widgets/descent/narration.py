@@ -11,7 +11,7 @@ from ...models.bowl import LONGEST, RAVINE, Kind, Move
 from ...models.descent import Descent, Surface
 from ...models.descent_mistakes import Slip, is_finite, mismatch_at_start, same_path
 from ...models.walk import Walk
-from ...scene.markup import Markup, by, during, el, filled, position
+from ...scene.markup import Markup, by, during, el, filled, position, space
 from ..digits import USUAL
 from .rule import vector
 from .runs import Run
@@ -35,7 +35,7 @@ HINTS: dict[Slip, str] = {
 
 
 def step_label() -> Markup:
-    return during(1, None, el("span", filled(say(STEP), step=position("step")), " "))
+    return during(1, None, el("span", filled(say(STEP), step=position("step")), space()))
 
 
 def narration(run: Run[Descent]) -> Markup:
@@ -49,7 +49,7 @@ def narration(run: Run[Descent]) -> Markup:
         return by("step", said)
     mistake = partial(_mistake, right, run.yours)
     return el(
-        "span", by("step", said), el("span.yours", " ", by("step", comparison(right, run.yours, mistake)))
+        "span", by("step", said), el("span.yours", space(), by("step", comparison(right, run.yours, mistake)))
     )
 
 

@@ -58,7 +58,7 @@ def parameters(run: Walk) -> str:
     names = [shortened(name, 110) for name in run.design.names[:ROWS]]
     if run.design.formula.intercept:
         names[0] = say("intercept")
-    return commas([f"{theta(j)}: {name}" for j, name in enumerate(names)])
+    return commas(say("{label}: {value}", label=theta(j), value=name) for j, name in enumerate(names))
 
 
 def _row(run: Walk, j: int, digits: list[int], asked: dict[int, Question]) -> Markup:

@@ -13,7 +13,7 @@ from ...models.walk import AnyWalk, Walk
 from ...scene.chart import Chart
 from ...scene.layout import Offer
 from ...scene.lettering import label
-from ...scene.markup import Element, Markup, by, el, stride, trail
+from ...scene.markup import Element, Markup, by, el, space, stride, trail
 from ...scene.panels import Panel
 from ...scene.quiz import Question
 
@@ -105,7 +105,7 @@ class Picture(Generic[AnyWalk]):
         return el("g.muted", self.chart.plane("start"), handle)
 
     def start_hint(self) -> Markup:
-        return el("span.hint", " ", say("Click the chart to start there.")) if self.start_moves else None
+        return el("span.hint", space(), say("Click the chart to start there.")) if self.start_moves else None
 
     def so_far(self, run: Run, *curves: Markup) -> Markup:
         """Curves over the iterations, revealed up to the current one."""

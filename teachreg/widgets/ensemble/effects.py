@@ -13,7 +13,7 @@ from ...models.ensemble_result import LEADING_FEATURES, Trees
 from ...scene.chart import Chart, Span, span
 from ...scene.controls import menu, moves
 from ...scene.lettering import label
-from ...scene.markup import Markup, by, during, el
+from ...scene.markup import Markup, by, during, el, space
 from ...scene.panels import Panel, panel, picture
 from ..trees.points import axis_of
 from .key import colour, key_height, leading_classes, under_key
@@ -68,7 +68,7 @@ def importance_panel(result: Trees, opens: Mapping[str, int]) -> Panel:
             "The squared error that each feature's splits remove, as a mean over all {n} trees.",
             trees,
         )
-    words = el("span", caption, el("span.hint", " ", say("Click a bar.")))
+    words = el("span", caption, el("span.hint", space(), say("Click a bar.")))
     return panel(say("Importance"), picture(WIDTH, SHORT, *marks), caption=words)
 
 

@@ -200,7 +200,10 @@ def errors_panel(result: Trees) -> Panel:
         curve, known = CURVES[column], unit * table[column].dropna()
         lines.append(el(curve.line, d=chart.line(known.index, known)))
         lines.append(chart.dots(known.index[:1], known.iloc[:1], curve.colour))  # one tree makes no line
-        readings = ["" if np.isnan(error) else f": {result.written(error)}" for error in table[column]]
+        readings = [
+            "" if np.isnan(error) else say("{label}: {value}", label="", value=result.written(error))
+            for error in table[column]
+        ]
         marks.append(
             entry(row, curve.line, curve.colour, say(curve.name), by("step", [""] * SINGLE_TREES + readings))
         )

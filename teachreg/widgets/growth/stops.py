@@ -64,6 +64,8 @@ def _no_gain(leaf: Node, minbucket: int) -> Reason:
 
 
 def _pruned(strength: float, classes: bool) -> str:
+    if classes and not strength:
+        return say("The branch here got 0 more rows right, so it was cut off.")
     if classes:
         return say(
             "The branch here lowered the errors by only {gain} a split, so it was cut off.",

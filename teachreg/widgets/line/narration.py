@@ -4,7 +4,7 @@ from ...language.messages import say, say_counted
 from ...language.numbers import fixed, num
 from ...language.width import brief
 from ...models.lines import BestLine, Lines
-from ...scene.markup import Markup, by, el, filled, live
+from ...scene.markup import Markup, by, el, filled, live, space
 
 
 def narration(steps: Lines) -> Markup:
@@ -17,7 +17,9 @@ def narration(steps: Lines) -> Markup:
         sse=yours,
         least=num(best.sse),
     )
-    return by("holding", [el("span", on_step, by("tried", [None, el("span.yours", " ", beside)])), holding])
+    return by(
+        "holding", [el("span", on_step, by("tried", [None, el("span.yours", space(), beside)])), holding]
+    )
 
 
 def _baseline(best: BestLine) -> str:

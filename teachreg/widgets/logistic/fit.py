@@ -9,7 +9,7 @@ from ...language.width import width_of
 from ...models.logistic_descent import LogisticDescent, LogLoss
 from ...scene.chart import Chart, span
 from ...scene.lettering import SMALL, label, spread
-from ...scene.markup import Markup, by, cloud, el, packed
+from ...scene.markup import Markup, by, cloud, el, packed, space
 from ...scene.panels import Panel, panel
 from ..descent.runs import WIDTH, Run, aside
 from .marks import ENDED, RowsPicture
@@ -33,7 +33,7 @@ class Fit(RowsPicture):
     def fit_panel(self, name: str, about: str, descending: Markup, choosing: Markup, *keys: Markup) -> Panel:
         wrong = sentences(say("A halo marks a wrong prediction."), self.thinned)
         hint = (
-            el("span.hint", " ", say("Drag the ring to move the threshold."))
+            el("span.hint", space(), say("Drag the ring to move the threshold."))
             if "threshold" in self.offer
             else None
         )

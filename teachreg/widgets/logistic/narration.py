@@ -7,7 +7,7 @@ from ...language.messages import message, say, say_counted, sentences
 from ...language.numbers import num
 from ...language.width import shortened
 from ...models.logistic_descent import LogisticDescent, Slip
-from ...scene.markup import Markup, by, el
+from ...scene.markup import Markup, by, el, space
 from ..descent.narration import comparison, step_label
 from ..descent.rule import vector
 from ..descent.runs import Run
@@ -47,7 +47,7 @@ def _descent(run: Run[LogisticDescent], quiz: bool) -> Markup:
             text if say(HINTS[right.slip]) in text else sentences(text, say(HINTS[right.slip]))
             for text in yours
         ]
-    return el("span", by("step", said), el("span.yours", " ", by("step", yours)))
+    return el("span", by("step", said), el("span.yours", space(), by("step", yours)))
 
 
 def _start(run: LogisticDescent, brief: bool) -> str:

@@ -4,7 +4,7 @@ from ...language.messages import message, say, sentences
 from ...language.width import width_of
 from ...models.rounds import Candidate, Round, as_good_as_best, off_by, redundant
 from ...scene.controls import button, menu
-from ...scene.markup import Markup, by, el
+from ...scene.markup import Markup, by, el, space
 from ...scene.quiz import Guess, Question
 from .readings import Readings
 
@@ -24,7 +24,7 @@ class Move(Question):
             menu(say("Move"), chosen, [guess.text for guess in self.guesses]),
             button(say("This is my guess"), data_set=commit, data_once=""),
         )
-        unanswered = el("div", el("b.yours", say("Your turn.")), " ", self.text, chooser)
+        unanswered = el("div", el("b.yours", say("Your turn.")), space(), self.text, chooser)
         return by(self.axis, [unanswered, Question(self.step, self.text, ()).asking()])
 
 

@@ -13,7 +13,7 @@ from ...models.rounds import Candidate, Round
 from ...models.selection import CRITERIA
 from ...scene.controls import asks, button
 from ...scene.lettering import BOLD
-from ...scene.markup import Element, Markup, by, el
+from ...scene.markup import Element, Markup, by, el, space
 from ...scene.panels import Panel, heads, panel, scroller
 from .readings import Readings
 
@@ -45,7 +45,7 @@ def candidates(read: Readings, choosing: bool, quiz: bool) -> Panel:
     table = el("table.rounds", el("thead", head), el("tbody", *rows))
     box = scroller(say("Candidates by round"), table)
     plain = say(CAPTIONS[result.direction], criterion=say(CRITERIA[result.criterion].heading))
-    key = el("span.hint", " ", say("A bar to the right is a gain."))  # a still picture has no bars
+    key = el("span.hint", space(), say("A bar to the right is a gain."))  # a still picture has no bars
     in_round = plain if result.attempt.alongside else el("span", plain, key)
     caption = by("step", [plain, in_round, plain], [0, 1, len(numbers) + 1])
     return panel(say("The candidates"), el("div.columns.search", box, style=sizes), caption=caption)

@@ -10,7 +10,7 @@ from ...language.width import width_of
 from ...models.tree_paths import Box, regions
 from ...scene.chart import Chart, Scale, span
 from ...scene.lettering import SMALL, label
-from ...scene.markup import Markup, el
+from ...scene.markup import Markup, el, space
 from ...scene.panels import NARROW, TALL, Panel, panel
 from .diagram import Diagram
 from .points import axis_of, having, rows_as_dots, scattered
@@ -99,7 +99,7 @@ class Regions:
             name, caption = say("Regions"), say("Rows with gaps are not shown.")
         else:
             name, caption = say("Regions"), say("Each region is a leaf.")
-        words = el("span", caption, el("span.hint", " ", hint) if hint else None)
+        words = el("span", caption, el("span.hint", space(), hint) if hint else None)
         return panel(name, self.chart.picture(*self._marks, *over), caption=words)
 
 
