@@ -12,7 +12,7 @@ if __name__ == "__main__":
     locale = sys.argv[1]
     language = locale.partition("_")[0]
     if not (messages := LOCALE / f"{language}.po").exists():
-        save(Catalog(locale, project="teachreg", fuzzy=False), messages)
+        save(Catalog(locale, project="teachreg", fuzzy=False, header_comment=""), messages)
     update()
     for name in course.notebooks(SOLUTIONS):
         if not (path := Path(SOLUTIONS, language, name).with_suffix(".md")).exists():

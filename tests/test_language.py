@@ -135,5 +135,6 @@ def test_a_result_in_another_language_has_no_english_above_its_table(function):
 def test_a_refusal_in_another_language_has_no_english_phrase(case):
     with speaking(Pseudo()), pytest.raises(Mistake) as caught:
         case.mistake()
-    unquoted = re.sub(r"'[^']*'|`[^`]*`|%pip .*", "", str(caught.value))  # single words are names from the call
+    # Single words are names from the call.
+    unquoted = re.sub(r"'[^']*'|`[^`]*`|%pip .*", "", str(caught.value))
     assert re.findall(r"\b[a-z]{2,} [a-z]{2,}\b", unquoted) == []

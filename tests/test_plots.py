@@ -48,7 +48,6 @@ def test_big_data_is_thinned_and_says_so():
         assert any("2,000 of 9,000 rows drawn" in text for text in texts(axes))
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")  # a machine may have no Chinese font
 def test_names_stay_text_and_fit_their_panels(cars):
     names = [r"$\oops{$", "平均每月可支配收入" * 4, "a very long name " * 6]
     data = cars[["mpg", "weight", "year"]].set_axis(names, axis=1)

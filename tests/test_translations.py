@@ -25,7 +25,7 @@ from teachreg.classroom.prose import Prose
 from teachreg.classroom.tags import has_tag
 from teachreg.language.catalogues import LOCALE, catalogue, languages
 from teachreg.language.comments import with_translated_comments
-from teachreg.language.messages import in_language, say
+from teachreg.language.messages import in_language, say, series
 
 from .grader import course, nbgrader  # noqa: F401 (a fixture)
 from .remedies import CASES
@@ -165,6 +165,12 @@ def test_a_language_can_be_set_and_an_unknown_one_changes_nothing(cars, tmp_path
     assert '<html lang="zh-CN">' in page and say("Next step") == "下一步"
     tr.set_language("en")
     assert say("Next step") == "Next step"
+
+
+def test_a_blank_has_spaces_round_it_only_where_it_holds_latin():
+    with in_language("zh"):
+        lists = [series(items) for items in (["x", "z"], ["房屋 面积", "z"], ["x", "价格"])]
+    assert lists == ["x 和 z", "房屋 面积和 z", "x 和价格"]
 
 
 def test_every_refusal_is_in_chinese():

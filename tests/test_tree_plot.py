@@ -12,6 +12,7 @@ import teachreg as tr
 
 from .samples.frames import PRICE, data
 from .screen import rounds_to
+from .test_fonts import needs_chinese_font
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -51,6 +52,7 @@ def test_a_tree_of_a_forest_has_a_picture_too(cars):
     assert set(boxes(tree.plot())) == set(tree.nodes.index)
 
 
+@needs_chinese_font
 def test_it_shows_in_a_notebook_and_saves_with_labels_as_text(tmp_path):
     homes = data()["names"][0]
     picture = tr.decision_tree(f"城市 ~ {PRICE}", homes).plot()

@@ -16,6 +16,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..language.messages import say, sentences
+from ..language.width import unbroken
 
 QQUAD = '<mspace width="2em"></mspace>'  # untranslated
 
@@ -50,6 +51,9 @@ class Prose(IPythonRenderer):
     def html(self, markdown: str, cell: Any) -> BeautifulSoup:
         self.attachments = cell.get("attachments", {})
         soup = BeautifulSoup(MarkdownWithMath(self).render(markdown), "html.parser")
+        for text in soup.find_all(string=True):
+            if (joined := unbroken(text)) != text and not text.find_parent("pre"):
+                text.replace_with(type(text)(joined))
         for anchor in soup.select(".anchor-link"):
             anchor.decompose()
         for picture in soup.select("img[src]"):

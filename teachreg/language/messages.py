@@ -5,10 +5,15 @@ scripts/make_catalogue.py finds the calls of `say`, `say_counted` and `message`,
 """
 
 import gettext
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from string import Formatter
 
 from . import catalogues
+
+WIDE = re.compile("[\u3000-\u9fff\uff00-\uffef]")  # Chinese characters and punctuation
+_FORMATTER = Formatter()
 
 _catalogue: gettext.NullTranslations = gettext.NullTranslations()  # English, as it stands in the source
 
@@ -16,12 +21,27 @@ _catalogue: gettext.NullTranslations = gettext.NullTranslations()  # English, as
 def say(text: str, /, **blanks: object) -> str:
     """The message in the reader's language, with its blanks filled. What fills a blank is only ever text."""
     translated = _catalogue.gettext(text) if text else text
-    return translated.format(**blanks) if blanks else translated
+    return _filled(translated, blanks) if blanks else translated
 
 
 def say_counted(one: str, many: str, n: int, /, **blanks: object) -> str:
     """A message whose grammar depends on a count, which fills the blank {n}."""
-    return _catalogue.ngettext(one, many, n).format(n=f"{n:,}", **blanks)
+    return _filled(_catalogue.ngettext(one, many, int(n)), {"n": f"{n:,}", **blanks})
+
+
+def _filled(text: str, blanks: dict[str, object]) -> str:
+    """Chinese has a space beside a Latin word and none beside its own, and a blank may hold either."""
+    if not WIDE.search(text):
+        return text.format(**blanks)
+    whole = ""
+    for words, name, spec, conversion in _FORMATTER.parse(text):
+        if words.startswith(" ") and WIDE.match(whole[-1:]) and WIDE.match(words[1:]):
+            words = words[1:]
+        value = "" if name is None else format(_FORMATTER.convert_field(blanks[name], conversion), spec or "")
+        if words.endswith(" ") and WIDE.match(words[-2:]) and WIDE.match(value):
+            words = words[:-1]
+        whole += words + value
+    return whole
 
 
 def message(text: str, /) -> str:

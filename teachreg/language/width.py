@@ -57,6 +57,12 @@ def brief(name: str) -> str:
     return shortened(name, 200)
 
 
+def unbroken(text: str) -> str:
+    """Without the line breaks in Chinese, each of which a browser would show as a space."""
+    text = re.sub(rf"(?<=[{OPENING}{CLOSING}])\n|\n(?=[{OPENING}{CLOSING}])", "", text)
+    return re.sub(rf"(?<=[{CHINESE}“”])\n(?=[{CHINESE}])|(?<=[{CHINESE}])\n(?=[“”])", "", text)
+
+
 def _words(text: str, breaks: str) -> list[str]:
     """The pieces that a line never divides."""
     words: list[str] = []

@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..language.messages import message, say, series
 from ..scene.plots.pairs import Column, Pairs, plot_pairs
 from ..scene.plots.style import Grid
+from ..scene.plots.text import legibly
 from .result import Shown, copied_property
 
 MAX_PLOTTED = 12  # columns
@@ -110,6 +111,7 @@ class Correlations(Shown):
             )
         return notes
 
+    @legibly
     def plot(self, axes: "Grid | None" = None) -> np.ndarray:
         """A pairs plot, on a square grid of matplotlib Axes, which is returned.
 

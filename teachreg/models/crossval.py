@@ -289,7 +289,7 @@ class Validation(Result):
         return say("{metric} over all held-out rows: {scores}", metric=self.metric, scores=scores)
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
-        summary = commas([n_folds(len(self.scores)), self.outcome])
+        summary = say("{setting}, {outcome}", setting=n_folds(len(self.scores)), outcome=self.outcome)
         return [self._title(say("Cross-validation")), summary, *self.notes], self.scores
 
 

@@ -13,6 +13,7 @@ from ..data.design import Design
 from ..errors import InputError, InputTypeError
 from ..language.messages import message, say, sentences
 from ..scene.plots.curve import CurvePlot, Group, draw_curves
+from ..scene.plots.text import legibly
 from . import slices
 from .result import Result
 from .selection import Selection
@@ -38,6 +39,7 @@ class Part(NamedTuple):
     held: dict[str, Any]
 
 
+@legibly
 def plot_curve(
     fitted: Result,
     feature: str | None = None,

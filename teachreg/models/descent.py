@@ -15,7 +15,7 @@ from ..data.columns import Frame
 from ..data.design import make_design
 from ..data.options import Inputs, takes
 from ..errors import InputError
-from ..language.messages import commas, message, say, say_counted
+from ..language.messages import message, say, say_counted
 from ..language.numbers import num
 from ..numerics.tolerances import EXACT_COST
 from .bowl import Bowl, Move
@@ -268,4 +268,7 @@ class Descent(Walk):
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         alpha = f"α = {self.alpha_and_limit[0]}"
-        return [self._title(say("Gradient descent")), commas([alpha, self.outcome])], self.coef.to_frame()
+        return [
+            self._title(say("Gradient descent")),
+            say("{setting}, {outcome}", setting=alpha, outcome=self.outcome),
+        ], self.coef.to_frame()

@@ -24,6 +24,7 @@ from ..numerics.factoring import Factor, entangled, factor
 from ..numerics.tolerances import EXACT_FIT, FULL_LEVERAGE, LEAST_SSE
 from ..scene.plots.residuals import plot_diagnostics
 from ..scene.plots.style import Grid
+from ..scene.plots.text import legibly
 from .diagnostics import diagnose
 from .result import Result, Shown, denoise
 from .threads import one_thread
@@ -287,6 +288,7 @@ class LinearModel(Result):
             f_p=float(special.fdtrc(p, self.df, f)) if p else None,
         )
 
+    @legibly
     def plot(self, axes: "Grid | None" = None) -> np.ndarray:
         """R's four residual diagnostics, on four matplotlib Axes, which are returned."""
         if not self.sse:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..algorithms import descent, logistic
 from ..data.options import Inputs
-from ..language.messages import commas, say, say_counted
+from ..language.messages import say, say_counted
 from ..language.numbers import num
 from .descent import LONG_ROWS
 from .descent_curves import Curves, curves_of
@@ -193,6 +193,6 @@ class LogisticDescent(Walk):
     def _show(self) -> tuple[list[str], pd.DataFrame]:
         lines = [
             self._title(say("Descent on the log loss")),
-            commas([f"α = {num(self.alpha)}", self.outcome]),
+            say("{setting}, {outcome}", setting=f"α = {num(self.alpha)}", outcome=self.outcome),
         ]
         return lines, self.coef.to_frame()

@@ -13,6 +13,7 @@ from PIL import Image
 import teachreg as tr
 from teachreg.scene.export import png
 
+from ..test_fonts import needs_chinese_font
 from ..test_inputs import BASE, FUNCTIONS, each
 
 RESULTS = FUNCTIONS | {
@@ -97,6 +98,7 @@ def test_cooks_distance_is_how_far_the_fit_moves_without_the_row():
         assert_allclose(z**2 * h / (1 - h) / 5, float(line.get_label().split()[-1]))
 
 
+@needs_chinese_font
 @pytest.mark.parametrize("word", ["fit", "flow", "coefficient"])
 def test_a_png_draws_other_scripts_beside_letters_that_join(word):
     def start_of(text):
