@@ -84,9 +84,8 @@ def test_the_sites_own_words_hold_no_english(tmp_path):
     (tmp_path / "mine").mkdir()
     for name in ["1", "2"]:
         nbformat.write(new_notebook(cells=[new_markdown_cell(f"# {name}")]), tmp_path / f"mine/{name}.ipynb")
-    with speaking(Pseudo()):
-        cli.main(["site", str(tmp_path / "out"), "--from", str(tmp_path / "mine")])
+    cli.main(["site", str(tmp_path / "out"), "--from", str(tmp_path / "mine"), "--language", "zh"])
     for name in ["1", "2", "index"]:
         page = BeautifulSoup((tmp_path / f"out/{name}.html").read_text("utf-8"), "html.parser")
         labels = [element["aria-label"] for element in page.select("[aria-label]")]
-        assert plain_words(" ".join([page.get_text(" "), *labels])) == []
+        assert plain_words(" ".join([page.get_text(" "), *labels]), "JavaScript") == []

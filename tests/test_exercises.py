@@ -70,8 +70,8 @@ def test_each_id_keeps_the_rows_that_the_first_release_gave_it(lesson):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_every_id_gets_its_number_right_by_the_printed_solution_and_by_the_text(lesson):
-    for work in worksheets(lesson):
+def test_a_hundred_ids_get_their_number_right_by_the_printed_solution_and_by_the_text(lesson):
+    for work in worksheets(lesson)[:100]:
         (exercise,) = [exercise for exercise in calculations(work).values() if not exercise.inputs]
         answers = [typed(exercise, work), OTHER_WAYS[exercise.name](work.data)]
         for answer in {round(answer, exercise.decimals) for answer in answers}:

@@ -107,10 +107,10 @@ class Exercise:
 
         This decides which rows an id gets. A change here would change the rows under work that is stored.
         """
-        if self.inputs or not self.parameters or not _is_number(self.right(deepcopy(data))):
+        if not _is_number(right := self.right(deepcopy(data))):
             return None  # so an exercise of another kind can be added after students have started
         mistakes: dict[str, Result] = {text: self.result(f, (data,)) for text, f in self.mistakes.items()}
-        return self._confusion([Case((data,), self.result(self.right, (data,)), mistakes)])
+        return self._confusion([Case((data,), np.asarray(right, float), mistakes)])
 
     def _confusion(self, cases: list[Case]) -> InputError | None:
         right = [case.right for case in cases]

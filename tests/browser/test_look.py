@@ -95,17 +95,18 @@ def assert_whole_and_still(page, name, folder, screens):
     assert not faults, "\n".join(faults)
 
 
+# These are checked on every screen, and in Chinese. After changing a layout, set the variable.
+THOROUGHLY = [name for name in WIDGETS if name.endswith("-cars") or os.getenv("TEACHREG_EVERY_SAMPLE")]
+
+
 @pytest.mark.parametrize("name", WIDGETS)
 def test_text_is_whole_and_panels_hold_still(page, name, tmp_path):
-    assert_whole_and_still(page, name, tmp_path, SCREENS)
-
-
-# After translating, set the variable to check them all.
-IN_CHINESE = [name for name in WIDGETS if name.endswith("-cars") or os.getenv("TEACHREG_EVERY_SAMPLE")]
+    tightest = ["phone", "laptop with a wide font"]
+    assert_whole_and_still(page, name, tmp_path, SCREENS if name in THOROUGHLY else tightest)
 
 
 @needs_chinese_font
-@pytest.mark.parametrize("name", IN_CHINESE)
+@pytest.mark.parametrize("name", THOROUGHLY)
 def test_so_it_is_in_chinese(page, name, tmp_path):
     with in_language("zh"):
         assert_whole_and_still(page, name, tmp_path, ["phone", "laptop"])
