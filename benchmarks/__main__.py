@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 
 os.environ["TQDM_DISABLE"] = "1"
-PARTS = ["browser", "functions", "lite", "reading", "sizes"]
+PARTS = ["browser", "functions", "lite", "models", "reading", "sizes"]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")

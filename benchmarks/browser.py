@@ -134,11 +134,14 @@ def races(book: Callable[..., Any], port: int) -> Iterator[list[str]]:
 
 def each_widget(book: Callable[..., Any]) -> Iterator[list[str]]:
     with book() as notebook:
+        demo = notebook.first_picture(peers.BQPLOT, BQPLOT, 6)
+        yield ["bqplot's descent", ms(demo), "", f"{notebook.bytes / 1000:.0f} kB", ""]
         for name, code in WIDGETS.items():
             run, sent = notebook.first_picture(code, OURS, 6), notebook.bytes
             yield [
                 f"`{name}`",
                 ms(run),
+                f"{demo / run:.2f}x",
                 f"{sent / 1000:.0f} kB",
                 ms(notebook.nudges(notebook.control("Step"), ".tr-panels", 5)),
             ]
@@ -183,7 +186,7 @@ def kernel_controls(book: Callable[..., Any]) -> Iterator[list[str]]:
                 ms(statistics.median(notebook.time(action, ".tr-waiting", quiet=500) for _ in range(9))),
             ]
 
-        ten = [*WIDGETS.values(), WIDGETS["TreeGrowth"], peers.DESCENT]
+        ten = [*list(WIDGETS.values())[3:], peers.DESCENT]
         notebook.first_picture(f"display({', '.join(reversed(ten))})", {".tr-stage": 10}, 1)
         notebook.value("0")
         notebook.control("Speed").first.select_option(label="8×")
@@ -216,5 +219,14 @@ def tables() -> Iterator[Table]:
             )
 
         yield RACE, races(book, port)
-        yield ["on the lessons' data", "run cell → picture", "sent", "step → painted"], each_widget(book)
+        yield (
+            [
+                "on the lessons' data",
+                "run cell → picture",
+                "against bqplot (target 2x)",
+                "sent",
+                "step → painted",
+            ],
+            each_widget(book),
+        )
         yield ["what", "teachreg"], kernel_controls(book)

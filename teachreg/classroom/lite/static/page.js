@@ -1,8 +1,8 @@
 // Added to JupyterLite's page. It saves each change, where JupyterLab would wait two minutes, and says what stops Python.
 // It is no module, so that it runs before JupyterLite does.
 
-const PAUSE = 400; // milliseconds from a change to its saving
-const VIEW = "application/vnd.jupyter.widget-view+json";
+const SAVE_AFTER = 400; // milliseconds from a change to its saving
+const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 const HERE = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
 
 const draftKey = (/** @type {string} */ path) => `${HERE} draft of ${path}`;
@@ -40,7 +40,7 @@ async function keep(context) {
     busy = true;
     try {
       while (saved < changes) {
-        await new Promise((later) => setTimeout(later, PAUSE));
+        await new Promise((later) => setTimeout(later, SAVE_AFTER));
         if (context.isDisposed) return;
         const upTo = changes;
         if (opened && written() === opened) model.dirty = false;
@@ -61,7 +61,7 @@ async function keep(context) {
   // Saving takes time that a closing page lacks. A draft is written at once.
   function leave() {
     if (context.isDisposed || saved === changes || written() === opened) return;
-    localStorage.setItem(draftKey(context.path), JSON.stringify({ time: Date.now() + PAUSE, draft: draft() }));
+    localStorage.setItem(draftKey(context.path), JSON.stringify({ time: Date.now() + SAVE_AFTER, draft: draft() }));
   }
   addEventListener("pagehide", leave);
   document.addEventListener("visibilitychange", leave);
@@ -84,7 +84,7 @@ function restoreOnOpening(contents) {
       const outputs = new Map(file.content.cells.map((/** @type {any} */ cell) => [cell.id, cell.outputs]));
       file.content.cells = draft.map((cell) => (cell.cell_type === "code" ? { ...cell, outputs: outputs.get(cell.id) ?? [] } : cell));
     }
-    for (const cell of file.content.cells) for (const output of cell.outputs ?? []) if (output.metadata?.teachreg) delete output.data[VIEW];
+    for (const cell of file.content.cells) for (const output of cell.outputs ?? []) if (output.metadata?.teachreg) delete output.data[WIDGET_VIEW];
     return file;
   };
   contents.fileChanged.connect((/** @type {unknown} */ _, /** @type {any} */ { type, oldValue, newValue }) => {
