@@ -39,7 +39,7 @@ def best_surrogates(
 
 def by_number(cuts: NumberCuts, below: np.ndarray, above: np.ndarray) -> Surrogates:
     """The threshold that agrees with the split for most rows, in the same direction or the opposite one."""
-    runs, below, above = cuts.runs, below[cuts.draws], above[cuts.draws]
+    runs, below, above = cuts.runs, below[cuts.draws] * cuts.copies, above[cuts.draws] * cuts.copies
     below_left, above_left = runs.running_sum(below), runs.running_sum(above)
     below_right = runs.spread(runs.sum(below)) - below_left
     above_right = runs.spread(runs.sum(above)) - above_left

@@ -18,10 +18,11 @@ class Counts:
     right: np.ndarray
 
     @classmethod
-    def after_each_row(cls, runs: Runs) -> "Counts":
-        position = np.arange(1.0, runs.sizes.sum() + 1)
-        starts = runs.starts.astype(float)
-        return cls(position - runs.spread(starts), runs.spread(starts + runs.sizes) - position)
+    def after_each_row(cls, runs: Runs, copies: np.ndarray | None = None) -> "Counts":
+        so_far = np.arange(1.0, runs.lasts[-1] + 2) if copies is None else copies.cumsum()
+        at_end = so_far.take(runs.lasts)
+        before = np.concatenate([[0.0], at_end[:-1]])
+        return cls(so_far - runs.spread(before), runs.spread(at_end) - so_far)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class NumberCuts(Cuts):
     """A cut after each row, in the order of the feature."""
 
     draws: np.ndarray
+    copies: np.ndarray | float  # of its row, that each of these draws stands for
     rows: np.ndarray  # of the sample's draws
 
     def neighbours(self, runs: np.ndarray, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,8 @@
 """One level of a growing tree: which rows are in each of its nodes.
 
 A *draw* is one row's place in a sample. A bootstrap sample draws some rows twice, and the samples of several
-trees can grow side by side, so that NumPy has long arrays to work on.
+trees can grow side by side, so that NumPy has long arrays to work on. In the order of a number, one draw
+stands for all the copies of its row in its tree, since no cut can part them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,13 +14,14 @@ import numpy as np
 from .cuts import Counts, NumberCuts, Tally
 from .nodes import ABOVE, BELOW, LEAF, UNDECIDED, Features, Splits, Stop, Surrogates, Tree
 from .runs import Runs
-from .sorting import Sorted, in_blocks
+from .sorting import NOT_DRAWN, Sorted, in_blocks
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     features: Features
     rows: np.ndarray  # of each draw
+    tree: np.ndarray  # of each draw
     Y: np.ndarray  # [row of Y, draw]
 
     @cached_property
@@ -28,8 +30,21 @@ class Sample:
         return len(self.Y) > 1 and bool((self.Y.sum(axis=0) == 1).all())
 
     @cached_property
+    def draw_of(self) -> np.ndarray:
+        """[tree, row]: the draw that stands for the row. One more column, for gaps, is never drawn."""
+        draw_of = np.full((self.tree[-1] + 1, self.features.n + 1), NOT_DRAWN, np.intp)
+        draw_of[self.tree, self.rows] = np.arange(len(self.rows))
+        return draw_of
+
+    @cached_property
+    def copies(self) -> np.ndarray | None:
+        """How many draws each one stands for, which may be 0. None if no tree has a row twice."""
+        copies = np.bincount(self.draw_of[self.tree, self.rows], minlength=len(self.rows))
+        return None if copies.all() else copies.astype(float)
+
+    @cached_property
     def blocks(self) -> list[Sorted | int]:
-        return list(in_blocks(self.features, self.rows))
+        return list(in_blocks(self.features, self.draw_of, len(self.rows)))
 
 
 class Level:
@@ -52,14 +67,29 @@ class Level:
         self.mean = (origin + total / self.n).T
         self.deviance = self.sum((residual**2).sum(axis=0))  # for classes, n × Gini
         self.risk = self.n - total.max(axis=0, initial=0) if sample.of_classes else self.deviance
-        self._residual = self.for_all_draws(residual)
+        self._own_residual = residual
         self._counted: tuple[np.ndarray, Counts] | None = None
 
     @classmethod
     def of_roots(cls, features: Features, Y: np.ndarray, samples: Sequence[np.ndarray]) -> "Level":
         rows = np.concatenate(samples)
         node = np.arange(len(samples)).repeat([len(sample) for sample in samples])
-        return cls(Sample(features, rows, Y.take(rows, axis=1)), np.arange(len(rows)), node, 0, 0)
+        return cls(Sample(features, rows, node, Y.take(rows, axis=1)), np.arange(len(rows)), node, 0, 0)
+
+    @cached_property
+    def _residual(self) -> np.ndarray:
+        """[row of Y, draw]: y − ȳ."""
+        return np.array([self.for_all_draws(values) for values in self._own_residual])
+
+    @cached_property
+    def _residual_of_copies(self) -> np.ndarray:
+        return self._residual if self.sample.copies is None else self._residual * self.sample.copies
+
+    @cached_property
+    def _distinct(self) -> np.ndarray:
+        """How many different rows each node has."""
+        copies = self.sample.copies
+        return self.n if copies is None else self.sum(copies.take(self.draws) > 0).astype(np.intp)
 
     def sum(self, values: np.ndarray) -> np.ndarray:
         """The sum in each node, given a value for each of its draws."""
@@ -67,48 +97,60 @@ class Level:
 
     def for_all_draws(self, values: np.ndarray, otherwise: int = 0) -> np.ndarray:
         """The same values, placed so that a draw's number finds them."""
-        everywhere = np.full((*values.shape[:-1], len(self.sample.rows)), otherwise, values.dtype)
-        everywhere[..., self.draws] = values
+        if len(self.draws) == len(self.sample.rows):
+            return values
+        everywhere = np.full(len(self.sample.rows), otherwise, values.dtype)
+        everywhere[self.draws] = values
         return everywhere
 
     def candidates(self, offered: np.ndarray) -> Iterator[NumberCuts | Tally]:
         """The `offered` [feature, node] in order: numbers as cuts, and categories as tallies."""
         if not offered.any():
             return
-        node_of = self.for_all_draws(self.node.astype(np.int32), self.size)
+        node_of = self.for_all_draws(self.node, self.size)
         live = node_of < self.size
         for block in self.sample.blocks:
             if isinstance(block, Sorted):
                 block.forget(live, len(self.draws))
-                if offered[block.features].any() and (cuts := self._cuts(block, node_of, offered)):
+                wanted = offered[block.features]
+                if wanted.any() and (cuts := self._cuts(block, node_of, wanted)):
                     yield cuts
             elif offered[block].any():
                 yield self._tally(block, offered[block])
 
-    def _cuts(self, block: Sorted, node_of: np.ndarray, offered: np.ndarray) -> NumberCuts | None:
-        member, node = np.nonzero(offered[block.features])
-        order, run = block.by_node(node_of, offered[block.features])
+    def _cuts(self, block: Sorted, node_of: np.ndarray, wanted: np.ndarray) -> NumberCuts | None:
+        (pairs,) = wanted.ravel().nonzero()
+        member = pairs // self.size
+        node = pairs - member * self.size
+        order, run = block.by_node(node_of, wanted)
         if not order.size:
             return None
-        sizes = np.bincount(run, minlength=len(node)) if block.has_gaps else self.n[node]
-        member, node, runs = member[sizes > 0], node[sizes > 0], Runs(sizes[sizes > 0])
+        if block.has_gaps:
+            sizes = np.bincount(run, minlength=len(node))[: len(node)]
+            member, node, runs = member[sizes > 0], node[sizes > 0], Runs(sizes[sizes > 0])
+        else:
+            runs = Runs(self._distinct.take(node))
         draws = block.draws.take(order)
-        residual = self._residual.take(draws, axis=1)
+        copies = None if self.sample.copies is None else self.sample.copies.take(draws)
+        n = self._counts(runs) if copies is None else Counts.after_each_row(runs, copies)
+        residual = self._residual_of_copies.take(draws, axis=1)
         if block.has_gaps:  # the rows that have the feature have a mean of their own
-            residual -= runs.spread(runs.sum(residual) / runs.sizes)
+            mean = runs.spread(runs.sum(residual) / n.left.take(runs.lasts))
+            residual -= mean if copies is None else mean * copies
         parts_values: np.ndarray | bool = True
         if block.value is not None:
             value = block.value.take(order)
             parts_values = np.append(value[:-1] != value[1:], False)
         return NumberCuts(
             self.features,
-            feature=block.features[member],
+            feature=block.features.take(member),
             node=node,
             runs=runs,
-            n=self._counts(runs),
+            n=n,
             left_sum=runs.running_sum(residual),
             parts_values=parts_values,
             draws=draws,
+            copies=1.0 if copies is None else copies,
             rows=self.sample.rows,
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,25 @@ class Features:
     @property
     def n(self) -> int:
         return self.X.shape[1]
+
+    @cached_property
+    def ascending(self) -> np.ndarray:
+        """[feature, place]: the rows in the order of its values, and then the number n for each gap."""
+        order = np.full(self.X.shape, self.n, np.int32)
+        for own, x in zip(order, self.X, strict=True):
+            present = np.flatnonzero(x == x)
+            own[: len(present)] = present.take(x.take(present).argsort())
+        return order
+
+    @cached_property
+    def ranks(self) -> list[np.ndarray | None]:
+        """For each place in `ascending`, a number that equal values share. None if no two are equal."""
+        ranks: list[np.ndarray | None] = []
+        for order, x in zip(self.ascending, self.X, strict=True):
+            values = np.append(x, np.nan).take(order)
+            changes = np.append(True, values[1:] != values[:-1])
+            ranks.append(None if changes.all() else changes.cumsum(dtype=np.int32))
+        return ranks
 
 
 @dataclass(frozen=True, eq=False)

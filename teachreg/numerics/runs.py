@@ -16,6 +16,10 @@ class Runs:
     def starts(self) -> np.ndarray:
         return self.sizes.cumsum() - self.sizes
 
+    @cached_property
+    def lasts(self) -> np.ndarray:
+        return self.starts + (self.sizes - 1)
+
     def spread(self, values: np.ndarray) -> np.ndarray:
         """Each run's one value, at all of its positions."""
         return values.repeat(self.sizes, axis=-1)
