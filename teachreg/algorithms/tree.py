@@ -60,11 +60,11 @@ def grow(
 
 
 def reason_to_stop(level: Level, rules: Rules, cannot_pay: np.ndarray) -> np.ndarray:
-    """For each node, the first rule that forbids a split."""
-    forbidden = {
-        Stop.PURE: level.risk == 0,
-        Stop.MINSPLIT: level.n < rules.minsplit,
-        Stop.MAXDEPTH: np.full(level.size, level.depth >= rules.maxdepth),
-        Stop.CP: cannot_pay,
-    }
-    return np.select(list(forbidden.values()), list(forbidden), Stop.NONE)
+    """For each node, the most important rule that forbids a split."""
+    stop = np.full(level.size, Stop.NONE)
+    stop[cannot_pay] = Stop.CP  # each rule overwrites the less important ones above it
+    if level.depth >= rules.maxdepth:
+        stop[:] = Stop.MAXDEPTH
+    stop[level.n < rules.minsplit] = Stop.MINSPLIT
+    stop[level.risk == 0] = Stop.PURE
+    return stop

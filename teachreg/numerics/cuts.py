@@ -19,10 +19,13 @@ class Counts:
 
     @classmethod
     def after_each_row(cls, runs: Runs, copies: np.ndarray | None = None) -> "Counts":
-        so_far = np.arange(1.0, runs.lasts[-1] + 2) if copies is None else copies.cumsum()
+        if copies is None:
+            so_far = np.arange(1, runs.lasts[-1] + 2, dtype=np.int32)
+        else:
+            so_far = copies.cumsum(dtype=np.int32)
         at_end = so_far.take(runs.lasts)
-        before = np.concatenate([[0.0], at_end[:-1]])
-        return cls(so_far - runs.spread(before), runs.spread(at_end) - so_far)
+        before = np.concatenate([[0], at_end[:-1]], dtype=np.int32)
+        return cls((so_far - runs.spread(before)).astype(float), (runs.spread(at_end) - so_far).astype(float))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +53,19 @@ class NumberCuts(Cuts):
     """A cut after each row, in the order of the feature."""
 
     draws: np.ndarray
-    copies: np.ndarray | float  # of its row, that each of these draws stands for
+    copies: np.ndarray | int  # of its row, that each of these draws stands for
     rows: np.ndarray  # of the sample's draws
 
     def neighbours(self, runs: np.ndarray, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The values on either side of some cuts."""
-        low, high = (self.features.X[self.feature[runs], self.rows[self.draws[k]]] for k in (at, at + 1))
+        feature = self.feature.take(runs)
+        low, high = (self.features.at(feature, self.rows.take(self.draws.take(k))) for k in (at, at + 1))
         return low, high
 
     def questions(self, runs: np.ndarray, at: np.ndarray) -> Questions:
         low, high = self.neighbours(runs, at)
-        midway = np.maximum((low + high) / 2, np.nextafter(low, high))  # never `low` itself
+        midway = (low + high) / 2
+        midway = np.where(midway > low, midway, high)  # two floats may have none between them
         return Questions(self.feature[runs], midway, self._no_sides(len(runs)))
 
 
@@ -133,6 +138,8 @@ class BestSoFar:
     def __init__(self, features: Features, deviance: np.ndarray, rank: np.ndarray) -> None:
         nodes = len(deviance)
         self._to_beat, self._rank = NO_GAIN * deviance, rank
+        self._ranked = rank.max(initial=0) > 1  # or else all that are on offer have the same rank
+        self._to_tie = np.full(nodes, np.inf)
         self.splits = Splits(
             feature=np.full(nodes, LEAF, np.int16),
             threshold=np.zeros(nodes),
@@ -142,25 +149,37 @@ class BestSoFar:
         )
 
     def consider(self, cuts: Cuts, gains: np.ndarray) -> None:
-        at = cuts.runs.first_best(gains)
-        gain = gains[at]
-        most = np.zeros(len(self._to_beat))
-        np.maximum.at(most, cuts.node, gain)
-        best = np.flatnonzero(gain >= most[cuts.node] * (1 - TIED_GAINS))
-        node, rank = cuts.node[best], self._rank[cuts.feature[best], cuts.node[best]].astype(int)
-        held = self.splits.feature[node]
-        tied = (held != LEAF) & (gain[best] >= self.splits.gain[node] * (1 - TIED_GAINS))
-        better = (gain[best] > self._to_beat[node]) | (tied & (rank > self._rank[held, node]))
-        ranked = best[better][np.argsort(-rank[better], kind="stable")]
-        nodes, first = np.unique(cuts.node[ranked], return_index=True)
-        runs = ranked[first]
+        runs, at = self._winners(cuts, gains)
         if not runs.size:
             return
-        asked, splits, left_sum = cuts.questions(runs, at[runs]), self.splits, cuts.left_sum[:, at[runs]]
+        nodes, gain = cuts.node.take(runs), gains.take(at)
+        asked, splits, left_sum = cuts.questions(runs, at), self.splits, cuts.left_sum.take(at, axis=1)
         splits.feature[nodes], splits.threshold[nodes] = asked.feature, asked.threshold
-        splits.side[nodes], splits.gain[nodes] = asked.side, gain[runs]
+        splits.side[nodes], splits.gain[nodes] = asked.side, gain
         if len(left_sum) == 1:
             splits.below_is_lower[nodes] = left_sum[0] < 0
         else:  # for classes, rpart compares the mean of their numbers
             splits.below_is_lower[nodes] = np.arange(len(left_sum)) @ left_sum < -TIED_CLASS_MEANS
-        self._to_beat[nodes] = gain[runs] * (1 + TIED_GAINS)
+        self._to_beat[nodes], self._to_tie[nodes] = gain * (1 + TIED_GAINS), gain * (1 - TIED_GAINS)
+
+    def _winners(self, cuts: Cuts, gains: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The runs, one a node at most, with a cut that is better than the node's; and its position."""
+        largest, several = cuts.runs.largest(gains), cuts.feature[0] != cuts.feature[-1]
+        bar = self._to_beat.take(cuts.node)
+        if self._ranked:  # a feature of higher rank needs only to tie
+            held = self.splits.feature.take(cuts.node)
+            outranks = self._rank[cuts.feature, cuts.node] > self._rank[held, cuts.node]
+            bar = np.where(outranks, np.minimum(bar, self._to_tie.take(cuts.node)), bar)
+        hopeful = largest > bar
+        if several:
+            most = np.zeros(len(self._to_beat))
+            np.maximum.at(most, cuts.node, largest)
+            hopeful &= largest >= most.take(cuts.node) * (1 - TIED_GAINS)
+        (runs,) = hopeful.nonzero()
+        if not runs.size:
+            return runs, runs
+        if several and np.bincount(cuts.node.take(runs)).max() > 1:  # some features tie
+            if self._ranked:
+                runs = runs[np.argsort(-self._rank[cuts.feature[runs], cuts.node[runs]], kind="stable")]
+            runs = np.sort(runs.take(np.unique(cuts.node.take(runs), return_index=True)[1]))
+        return runs, cuts.runs.first_near(gains, largest.take(runs), runs)

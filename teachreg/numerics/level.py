@@ -8,6 +8,7 @@ stands for all the copies of its row in its tree, since no cut can part them.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from .sorting import NOT_DRAWN, Sorted, in_blocks
 class Sample:
     features: Features
     rows: np.ndarray  # of each draw
-    tree: np.ndarray  # of each draw
+    group: np.ndarray  # of each draw: its tree, or 0 for all if the trees have no rows in common
     Y: np.ndarray  # [row of Y, draw]
 
     @cached_property
@@ -31,16 +32,16 @@ class Sample:
 
     @cached_property
     def draw_of(self) -> np.ndarray:
-        """[tree, row]: the draw that stands for the row. One more column, for gaps, is never drawn."""
-        draw_of = np.full((self.tree[-1] + 1, self.features.n + 1), NOT_DRAWN, np.intp)
-        draw_of[self.tree, self.rows] = np.arange(len(self.rows))
+        """[group, row]: the draw that stands for the row. One more column, for gaps, is never drawn."""
+        draw_of = np.full((self.group[-1] + 1, self.features.n + 1), NOT_DRAWN, np.intp)
+        draw_of[self.group, self.rows] = np.arange(len(self.rows))
         return draw_of
 
     @cached_property
     def copies(self) -> np.ndarray | None:
         """How many draws each one stands for, which may be 0. None if no tree has a row twice."""
-        copies = np.bincount(self.draw_of[self.tree, self.rows], minlength=len(self.rows))
-        return None if copies.all() else copies.astype(float)
+        copies = np.bincount(self.draw_of[self.group, self.rows], minlength=len(self.rows))
+        return None if copies.all() else copies.astype(np.int32)  # whole numbers add up far quicker
 
     @cached_property
     def blocks(self) -> list[Sorted | int]:
@@ -74,7 +75,9 @@ class Level:
     def of_roots(cls, features: Features, Y: np.ndarray, samples: Sequence[np.ndarray]) -> "Level":
         rows = np.concatenate(samples)
         node = np.arange(len(samples)).repeat([len(sample) for sample in samples])
-        return cls(Sample(features, rows, node, Y.take(rows, axis=1)), np.arange(len(rows)), node, 0, 0)
+        apart = all(one.max() < other.min() for one, other in pairwise(samples))
+        group = np.zeros_like(node) if apart else node
+        return cls(Sample(features, rows, group, Y.take(rows, axis=1)), np.arange(len(rows)), node, 0, 0)
 
     @cached_property
     def _residual(self) -> np.ndarray:
@@ -150,7 +153,7 @@ class Level:
             left_sum=runs.running_sum(residual),
             parts_values=parts_values,
             draws=draws,
-            copies=1.0 if copies is None else copies,
+            copies=1 if copies is None else copies,
             rows=self.sample.rows,
         )
 
@@ -212,4 +215,5 @@ def _first_child(splits: Splits) -> np.ndarray:
 
 
 def whole_tree(levels: Sequence[Tree]) -> Tree:
-    return replace(Tree.joined(levels), surrogates=Surrogates.joined([level.surrogates for level in levels]))
+    tree, found = Tree.joined(levels), [level.surrogates for level in levels if len(level.surrogates.node)]
+    return replace(tree, surrogates=Surrogates.joined(found)) if found else tree

@@ -1,7 +1,7 @@
 """A tree as a table with one entry a node, and the way of a row through it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Self
@@ -23,6 +23,12 @@ class Features:
     @property
     def n(self) -> int:
         return self.X.shape[1]
+
+    def at(self, feature: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Each row's value of its own feature."""
+        if self.X.flags.c_contiguous:  # one index is quicker than two
+            return self.X.take(feature.astype(np.intp) * self.n + rows)
+        return self.X[feature, rows]
 
     @cached_property
     def ascending(self) -> np.ndarray:
@@ -54,8 +60,8 @@ class Questions:
 
     def answers(self, entries: np.ndarray, features: Features, rows: np.ndarray) -> np.ndarray:
         """The side of each row, by its own entry's question. A gap is UNDECIDED."""
-        feature, threshold = self.feature[entries], self.threshold[entries]
-        x = features.X[feature, rows]
+        feature, threshold = self.feature.take(entries), self.threshold.take(entries)
+        x = features.at(feature, rows)
         side = (x >= threshold).astype(np.int8) - (x < threshold)
         if self.side.shape[1]:
             named = np.flatnonzero((features.levels[feature] > 0) & (side != UNDECIDED))
@@ -73,8 +79,7 @@ class Questions:
         return replace(parts[0], **columns)
 
     def _columns(self) -> dict[str, np.ndarray]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +163,7 @@ class Tree(Splits):
             self.surrogates.decide(side, nodes, features, rows)
             waiting = side == UNDECIDED
             side[waiting] = otherwise(self, nodes[waiting])
-        return np.where(side == UNDECIDED, nodes, self.child[nodes] + (side == ABOVE))
+        return np.where(side == UNDECIDED, nodes, self.child.take(nodes) + (side == ABOVE))
 
     def ends(
         self,

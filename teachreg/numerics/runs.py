@@ -34,8 +34,16 @@ class Runs:
             sums[..., self.sizes[0] :] -= sums[..., self.starts[1:] - 1].repeat(self.sizes[1:], axis=-1)
         return sums
 
+    def largest(self, values: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(values, self.starts)
+
     def first_best(self, values: np.ndarray) -> np.ndarray:
         """The position of each run's largest value, none being negative. A tie goes to the first."""
-        good_enough = np.maximum.reduceat(values, self.starts) * (1 - TIED_GAINS)
-        near = np.flatnonzero(values >= self.spread(good_enough))
-        return near[near.searchsorted(self.starts)]
+        return self.first_near(values, self.largest(values), np.arange(len(self.sizes)))
+
+    def first_near(self, values: np.ndarray, largest: np.ndarray, runs: np.ndarray) -> np.ndarray:
+        """The same for some of the runs, given the largest value of each of these."""
+        good_enough = np.full(len(self.sizes), np.inf)
+        good_enough[runs] = largest * (1 - TIED_GAINS)
+        (near,) = (values >= self.spread(good_enough)).nonzero()
+        return near if len(near) == len(runs) else near.take(near.searchsorted(self.starts.take(runs)))

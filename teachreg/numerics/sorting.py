@@ -18,7 +18,7 @@ class Sorted:
         self.features = np.arange(which.start, which.stop)
         order, ranks = features.ascending[which], features.ranks[which]
         self.has_gaps = bool((order[:, -1] == features.n).any())
-        every = draw_of.take(order, axis=1)  # [tree, feature, place]
+        every = draw_of.take(order, axis=1)  # [group of trees, feature, place]
         self.draws = self._cells = every.ravel()
         if len(order) > 1:  # the places of the draws in a table [feature, draw]
             self._cells = (every + draws * np.arange(len(order))[:, None]).ravel()
