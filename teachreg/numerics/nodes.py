@@ -1,8 +1,9 @@
 """A tree as a table with one entry a node, and the way of a row through it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -23,6 +24,31 @@ class Features:
     def n(self) -> int:
         return self.X.shape[1]
 
+    def at(self, feature: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Each row's value of its own feature."""
+        if self.X.flags.c_contiguous:  # one index is quicker than two
+            return self.X.take(feature.astype(np.intp) * self.n + rows)
+        return self.X[feature, rows]
+
+    @cached_property
+    def ascending(self) -> np.ndarray:
+        """[feature, place]: the rows in the order of its values, and then the number n for each gap."""
+        order = np.full(self.X.shape, self.n, np.int32)
+        for own, x in zip(order, self.X, strict=True):
+            present = np.flatnonzero(x == x)
+            own[: len(present)] = present.take(x.take(present).argsort())
+        return order
+
+    @cached_property
+    def ranks(self) -> list[np.ndarray | None]:
+        """For each place in `ascending`, a number that equal values share. None if no two are equal."""
+        ranks: list[np.ndarray | None] = []
+        for order, x in zip(self.ascending, self.X, strict=True):
+            values = np.append(x, np.nan).take(order)
+            changes = np.append(True, values[1:] != values[:-1])
+            ranks.append(None if changes.all() else changes.cumsum(dtype=np.int32))
+        return ranks
+
 
 @dataclass(frozen=True, eq=False)
 class Questions:
@@ -34,8 +60,8 @@ class Questions:
 
     def answers(self, entries: np.ndarray, features: Features, rows: np.ndarray) -> np.ndarray:
         """The side of each row, by its own entry's question. A gap is UNDECIDED."""
-        feature, threshold = self.feature[entries], self.threshold[entries]
-        x = features.X[feature, rows]
+        feature, threshold = self.feature.take(entries), self.threshold.take(entries)
+        x = features.at(feature, rows)
         side = (x >= threshold).astype(np.int8) - (x < threshold)
         if self.side.shape[1]:
             named = np.flatnonzero((features.levels[feature] > 0) & (side != UNDECIDED))
@@ -53,8 +79,7 @@ class Questions:
         return replace(parts[0], **columns)
 
     def _columns(self) -> dict[str, np.ndarray]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +163,7 @@ class Tree(Splits):
             self.surrogates.decide(side, nodes, features, rows)
             waiting = side == UNDECIDED
             side[waiting] = otherwise(self, nodes[waiting])
-        return np.where(side == UNDECIDED, nodes, self.child[nodes] + (side == ABOVE))
+        return np.where(side == UNDECIDED, nodes, self.child.take(nodes) + (side == ABOVE))
 
     def ends(
         self,
