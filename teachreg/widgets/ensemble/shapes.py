@@ -1,6 +1,7 @@
 """Where the nodes of a tree are drawn, large and small, and where each small tree stands in the forest."""
 
 import math
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from ...models.ensemble_paths import TOP_LEVELS, Top
@@ -48,14 +49,16 @@ def small_places(shape: Shape, levels: int) -> Shape:
     return {k: (0.1 + 0.8 * across, 0.12 + 0.76 * down / lowest) for k, (across, down) in shown.items()}
 
 
+@cache
 def _ancestor(number: int, depth: int) -> int:
     """Halving a node's number gives its parent. A node above this depth stands for itself."""
     return number // 2 ** max(0, depth_of(number) - depth)
 
 
-def route(end: int, levels: int) -> list[int]:
+@cache
+def route(end: int, levels: int) -> tuple[int, ...]:
     """The nodes from the root towards `end`, as far as these levels go."""
-    return [_ancestor(end, depth) for depth in range(min(levels, depth_of(end)) + 1)]
+    return tuple(_ancestor(end, depth) for depth in range(min(levels, depth_of(end)) + 1))
 
 
 def branches(points: dict[int, str]) -> str:
