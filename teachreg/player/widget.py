@@ -21,7 +21,7 @@ from ..scene import export
 from ..scene.layout import Offer, Scene
 from ..scene.still import still
 from . import marimo, page
-from .hosts import OPENING, Hosted, after_cell
+from .hosts import OPENING, Audience, Hosted, after_cell, audience
 
 FIXED = ("formula", "data", "step")  # the fields of a record that are not options to change
 
@@ -167,7 +167,8 @@ class Widget(Hosted, Generic[Options, Result]):
         # In an export by marimo, nobody waits for a first picture, and nobody would ask for the rest.
         whole = not self._heard and marimo.unattended()
         offer, result = self._offer(options, whole), self.compute(options)
-        return result, self.draw(result, options, offer)
+        opening = not self._made and np.array_equal(options.step, 0) and audience() is Audience.PERSON
+        return result, self.draw(result, options, replace(offer, opening=opening))
 
     def _offer(self, options: Options, whole: bool = True, kernel: bool = True) -> Offer:
         known = ("speed", *self.CONTROLS, *self.KERNEL_CONTROLS)
@@ -194,11 +195,16 @@ class Widget(Hosted, Generic[Options, Result]):
 
         IPython calls this when the cell ends, browser or none. In any host, the player asks for it too.
         """
-        if self.scene.partial and self.comm:
+        if self.scene.opening or (self.scene.partial and self.comm):
             offer = self._offer(self._options)
             self.scene = self.draw(self.result, self._options, offer)
             self._scene = page.pack(self.scene, "speed" in offer)
             self._axes = self._axes | self.scene.axes
+
+    @traitlets.observe("step")
+    def _draw_every_step(self, _: object = None) -> None:
+        if self.scene.opening:
+            self._complete()
 
     def answer_rest(self, message: dict[str, Any]) -> None:
         self._complete()
@@ -265,6 +271,7 @@ class Widget(Hosted, Generic[Options, Result]):
             say("The file's extension"), path.suffix.lower(), (".html", ".svg", ".png", ".gif")
         )
         shown = self.step if step is None else self._nearest(step)
+        self._draw_every_step()
         if kind == ".html":
             content = page.page(self.scene.title, self._embed(shown)).encode(errors="replace")
         elif kind == ".gif":

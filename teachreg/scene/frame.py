@@ -106,8 +106,7 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
         "pace": scene.pace,
         "speed": by("speed", SPEEDS),
         "defaults": scene.state({"speed": 1}) | {"last": scene.last},
-        # A partial scene is drawn for only one position of the axes that stand for options.
-        "pinned": scene.axes if scene.partial else None,
+        "pinned": scene.pinned,
         "resets": scene.resets,
         "tabs": [tab_axis(k) for k in range(len(scene.places))],
         "gates": sorted(scene.gates.items()),

@@ -18,6 +18,7 @@ class Offer:
 
     controls: frozenset[str]
     whole: bool = True  # False allows a quick, partial scene
+    opening: bool = False  # True allows one that is right only at the first step and at the poster
 
     def __contains__(self, control: str) -> bool:
         return control in self.controls
@@ -40,11 +41,19 @@ class Scene:
     resets: dict[str, list[str]] = field(default_factory=dict)  # moving one axis frees these others
     settings: Callable[[Axes], dict[str, Any]] = lambda axes: {}  # the options that positions stand for
     partial: bool = False  # a quick first picture; the whole scene follows
+    opening: bool = False  # a partial scene that is right only at the first step and at the poster
     language: str = field(default_factory=language_tag)  # the one that it was drawn in
 
     @property
     def gates(self) -> dict[int, str]:
         return {question.step: question.axis for question in self.quiz}
+
+    @property
+    def pinned(self) -> Axes | None:
+        """Where the axes must stay until a partial scene is whole."""
+        if self.opening:
+            return self.axes | {"step": 0}
+        return self.axes if self.partial else None
 
     def state(self, axes: Axes) -> dict[str, Markup]:
         """Every axis's position, or the track that gives it."""

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import teachreg as tr
 from teachreg.player import page as pages
+from teachreg.player.hosts import Audience
 
 from .test_in_lab import press, said, scrubber
 
@@ -65,3 +66,21 @@ def test_a_scene_that_stays_partial_says_so_and_shows_the_alpha_that_it_has(host
     expect(root.locator(".tr-foot .tr-reading")).to_have_text("α = 0.1")
     expect(root.get_by_role("status")).to_contain_text("has not come from Python")
     expect(root.get_by_role("status")).to_be_in_viewport(ratio=1)
+
+
+def test_steps_that_are_taken_on_an_opening_scene_are_shown_when_the_rest_comes(host, cars, monkeypatch):
+    monkeypatch.setattr("teachreg.player.widget.audience", lambda: Audience.PERSON)
+    widget = tr.TreeGrowth("mpg ~ .", cars)
+    root = host(widget)
+    press(root, "Next step")
+    press(root, "Next step")
+    root.page.wait_for_function("() => state.step === 2")
+    said(root).to_contain_text("The root holds all")
+    expect(root.get_by_role("status")).not_to_be_empty()
+
+    (request,) = root.page.evaluate("sent")
+    widget._receive(request)
+    root.page.evaluate("bytes => deliver(bytes)", list(widget._scene))
+    expect(scrubber(root, "Step")).to_have_value("2")
+    expect(root).to_contain_text("Search in node 2")
+    expect(root.get_by_role("status")).to_be_empty()

@@ -18,10 +18,11 @@ async function render({ model, el }) {
   let axes = { ...model.get("_axes"), step: model.get("step") };
   /** @type {State} */
   const state = {
-    axis: (name) => (name === "step" ? Math.min(axes.step, reach()) : (scene.pinned?.[name] ?? axes[name] ?? valueOf(scene.defaults[name] ?? 0, state))),
+    axis: (name) => scene.pinned?.[name] ?? (name === "step" ? step() : (axes[name] ?? valueOf(scene.defaults[name] ?? 0, state))),
     live: {},
   };
-  const step = () => state.axis("step");
+  /** The step that the user has gone to, even if a partial scene cannot show it yet. @returns {number} */
+  const step = () => Math.min(axes.step, reach());
   const pace = () => valueOf(scene.pace, state) / valueOf(scene.speed, state);
   /** The furthest step on offer: the last, or the first with a question still to answer. @returns {number} */
   const reach = () => scene.gates.find((/** @type {[number, string]} */ gate) => !axes[gate[1]])?.[0] ?? valueOf(scene.last, state);

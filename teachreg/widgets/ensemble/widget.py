@@ -94,7 +94,10 @@ class Ensemble(Widget[EnsembleView, Trees]):
         observations = examples(result) if given is None else [observed(result, given)]
         if "observation" not in offer:
             observations = observations[:1]
-        trees = tops(result, observations)
+        trees, chooser = tops(result, observations), row_menu(observations)
+        waiting = offer.opening and len(observations) > 1  # the others come with the rest of the scene
+        if waiting:
+            observations = observations[:1]
         if result.design.classes:
             one_tree, combined = class_panels(result, observations)
         else:
@@ -116,7 +119,8 @@ class Ensemble(Widget[EnsembleView, Trees]):
                 place(1, followed, one_tree, importance, shown=during(0, introduced, 1, 0)),
                 place(1, combined, errors_panel(result), dependence, shown=during(last, None, 1, 0)),
             ],
-            tools=[row_menu(observations)],
+            tools=[chooser],
             pace=by("step", [SLOW, FAST], [0, SINGLE_TREES + SLOW_TREES]),
+            axes={ROW: 0} if waiting else {},
             partial=not offer.whole,
         )

@@ -29,12 +29,12 @@ class Growth:
     """All that is drawn of one tree. What does not depend on the observation is kept."""
 
     def __init__(
-        self, result: DecisionTree, quiz: bool, switchable: bool, movable: bool, picking: bool
+        self, result: DecisionTree, quiz: bool, switchable: bool, movable: bool, picking: bool, opening: bool
     ) -> None:
         self.switchable, self.movable, self.picking = switchable, movable, picking
         self.classes, mapped = bool(result.design.classes), can_be_mapped(result.design)
         width = LEAST_TREE if mapped else WIDE
-        self.steps, self.diagram = Steps(result, quiz), Diagram(result, width)
+        self.steps, self.diagram = Steps(result, quiz, opening), Diagram(result, width)
         self.narration = Narration(self.steps, self.diagram)
         self.sentences = by("step", self.narration.sentences())
         self.readings = self.steps.each(self.narration.readings)
@@ -71,7 +71,7 @@ class Growth:
     @cached_property
     def _search(self) -> Panel:
         steps, view, width = self.steps, self.rows, self.curves.width
-        used = {j for visit in steps.visits for j in visit.open}
+        used = {j for visit in steps.drawn for j in visit.open}
         along_the_feature = picture(
             width,
             view.charts[0].height,
@@ -82,7 +82,7 @@ class Growth:
         )
         return panel(
             by("step", (say("Search in node {node}", node=visit.node.number) for visit in steps.visits)),
-            picture(width, self.curves.height, by("step", map(self.curves.best, steps.visits))),
+            picture(width, self.curves.height, by("step", map(self.curves.best, steps.drawn))),
             along_the_feature,
             caption=el("span.error", self.readings),
         )
@@ -91,7 +91,7 @@ class Growth:
     def _every_feature(self) -> Panel | None:
         if len(self.rows.charts) <= curves.SIDE_BY_SIDE:
             return None
-        visits = self.steps.visits
+        visits = self.steps.drawn
         grid = picture(self.curves.width, curves.GRID_HEIGHT, by("step", map(self.curves.every, visits)))
         return panel(say("All features"), grid, caption=by("step", map(self.curves.key, visits)))
 

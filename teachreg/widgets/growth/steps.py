@@ -35,7 +35,7 @@ class Visit:
 class Steps:
     """The root, then each node in turn, level by level, and the root again. A quiz asks before a split."""
 
-    def __init__(self, result: DecisionTree, quiz: bool) -> None:
+    def __init__(self, result: DecisionTree, quiz: bool, opening: bool = False) -> None:
         splits = [number for number in sorted(result.places) if 2 * number in result.places]
         hidden = splits[:QUESTIONS] if quiz else []
         self.search = search_of(result, hidden)
@@ -48,6 +48,8 @@ class Steps:
         self.asked = [step for step, visit in enumerate(self.visits) if visit.asking]
         self.turn = {visit.node.number: step for step, visit in enumerate(self.visits)}
         self.visits.append(self.visits[self.turn[1]])
+        # Those whose search is drawn. An opening has the root's two, as the last step repeats the second.
+        self.drawn = self.visits[:2] if opening else self.visits
 
     def _best_features(self, node: Node) -> list[int]:
         """A node that was never searched opens on the feature that made it."""
@@ -71,7 +73,7 @@ class Steps:
     def each(self, show: Callable[[Visit, int], Markup]) -> Markup:
         """Something for each step and each feature that is open at it."""
         tracks = []
-        for visit in self.visits:
+        for visit in self.drawn:
             features = sorted(visit.open)
             tracks.append(by("feature", (show(visit, j) for j in features), [0, *features[1:]]))
         return by("step", tracks)

@@ -78,6 +78,7 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
         observation = observed(result, options.observation, options.quiz)
         growth = _growth(result, options, offer)
         steps = growth.steps
+        opening = len(steps.drawn) < len(steps.visits)
         return Scene(
             title=say("Tree growth: {formula}", formula=result.formula),
             note=note(result.design, DRAWN),
@@ -96,6 +97,8 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
             },
             resets={"step": ["feature", "cut"], "feature": ["cut"]},
             pace=2200,
+            partial=opening,
+            opening=opening,
         )
 
 
@@ -103,9 +106,11 @@ def _growth(result: DecisionTree, options: GrowthView, offer: Offer) -> Growth:
     """It is kept on the result, so that a new observation does not wait for the tree to be searched again."""
     quiz = bool(options.quiz)
     wanted = (quiz, quiz or "feature" in offer, quiz or "threshold" in offer, "observation" in offer)
+    if offer.opening and not quiz:  # a quiz's poster is not its last step
+        return Growth(result, *wanted, opening=True)
     kept = vars(result).setdefault("_growths", {})
     if wanted not in kept:
-        kept[wanted] = Growth(result, *wanted)
+        kept[wanted] = Growth(result, *wanted, opening=False)
     return kept[wanted]
 
 

@@ -151,6 +151,10 @@ def product(shown: Shown) -> Panel:
     )
 
 
+def comparison_to_come(shown: Shown) -> Panel:
+    return panel(say("4. Compare"), el("p", say("Working…")))
+
+
 def comparison(shown: Shown) -> Panel:
     result = shown.result
 

@@ -53,13 +53,16 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
         extras = EXTRAS if "extra" in offer and offer.whole else [options.extra]
         cases = [what_to_show(result.with_extra(extra)) for extra in extras]
         names = column_names(result.with_extra(None))
-        stages = (panels.sums, panels.inverse, panels.product, panels.comparison)
+        # Only the last step needs gradient descent, which may take thousands of steps of its own.
+        opening = offer.opening and result.denoised.theta is not None
+        comparison = panels.comparison_to_come if opening else panels.comparison
+        stages = (panels.sums, panels.inverse, panels.product, comparison)
         tabs = (panel_by("extra", [stage(case) for case in cases]) for stage in stages)
         return Scene(
             title=say("The normal equation: {formula}", formula=result.formula),
             note=note(result.design),
             last=panels.DESCENT,
-            narration=by("extra", (by("step", narration(case)) for case in cases)),
+            narration=by("extra", (by("step", narration(case, opening)) for case in cases)),
             places=[
                 place(
                     1,
@@ -69,7 +72,8 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
             ],
             tools=[_extra_menu(shortened(names[-1], 70))] if "extra" in offer else (),
             axes={"extra": EXTRAS.index(options.extra)},
-            partial="extra" in offer and not offer.whole,
+            partial=opening or ("extra" in offer and not offer.whole),
+            opening=opening,
             pace=3000,
             poster=panels.THETA,
             settings=lambda axes: {"extra": EXTRAS[axes["extra"]]},

@@ -71,7 +71,7 @@ class TreePruning(Widget[PruningView, DecisionTree]):
             last=last,
             narration=by("step", narration(result, pruning)),
             places=[
-                place(3, tree_panel(diagram, pruning)),
+                place(3, tree_panel(diagram, pruning, offer.opening)),
                 place(2, errors_panel(pruning), table_panel(pruning), regions),
             ],
             tools=[
@@ -79,4 +79,6 @@ class TreePruning(Widget[PruningView, DecisionTree]):
                 zoom_menu() if "zoom" in offer else None,
             ],
             poster=pruning.chosen,
+            partial=offer.opening,
+            opening=offer.opening,
         )
