@@ -29,7 +29,9 @@ def read_columns(table: Table, names: list[str], options: Options, drop: Collect
     mark = options.decimal or values.decimal_mark(sample, options)
     kinds = "integer" if mark is None and options.sep == ";" else "number"  # there, 1.234 may be thousands
     in_parts = {"chunksize": 1 + _AT_ONCE // len(names), "low_memory": False}
-    parts = parse(index_col=0, na_values=values.NO_NUMBER, decimal=mark or ".", **in_parts, **_EXACT)
+    as_numbers = {"index_col": 0, "na_values": values.NO_NUMBER, "decimal": mark or ".", **_EXACT}
+    hopeful = parse(nrows=100, **as_numbers).select_dtypes(kinds).columns  # the others need not be tried
+    parts = parse(usecols=[0, *hopeful] if len(hopeful) < len(names) else None, **as_numbers, **in_parts)
     numbers = pd.concat([part.select_dtypes(kinds) for part in parts], join="inner")
     has_zeros = re.search(rb"\x1f0\d\d", table.body.getbuffer())
     columns = {}

@@ -172,9 +172,10 @@ def _data(
         elif blanks > usual_blanks and _is_note(split(text), width):
             notes.append((line, text))
         else:
-            yield from notes  # they were not the last lines
+            if blanks or usual_blanks:
+                yield from notes  # they were not the last lines
+                notes, blanks, usual_blanks = [], 0, min(blanks, usual_blanks)
             yield line, text
-            notes, blanks, usual_blanks = [], 0, min(blanks, usual_blanks)
     left_out[words.BELOW] = notes
 
 

@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Set
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,8 +54,9 @@ def _text_file(file: Path, encoding: str | None, options: Options) -> Source:
     n_rows = data.count(b"\n" if b"\n" in data else b"\r") - 1
     _check_limit(n_rows, MAX_ROWS, words.MANY_ROWS)
     # Lines of digits would drown the few letters. Zero bytes are what shows UTF-16.
-    telling = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii() or 0 in line), 2000))
-    encoding = encoding or _encoding(telling)
+    telling = (line for line in io.BytesIO(data) if not line.isascii() or 0 in line)
+    is_plain = data.isascii() and 0 not in data
+    encoding = encoding or _encoding(b"" if is_plain else b"".join(islice(telling, 2000)))
     if not encoding:
         raise InputError(say(words.NOT_TEXT))
     start, skip = options.header or 1, options.skip
@@ -101,6 +102,10 @@ def _separator(head: list[str]) -> str:
 
 
 def _fields(lines: Iterator[tuple[int, str]], sep: str, skip: Set[int]) -> Iterator[Row]:
+    # A quoted cell may go on below. Strict, or an unclosed quote would swallow the rows after it.
+    opened: list[str] = []  # the line where the next record starts
+    feed = iter(lambda: opened.pop() if opened else " " + next(lines)[1], None)
+    records = csv.reader(feed, delimiter=sep, skipinitialspace=True, strict=True)
     for line, text in lines:
         text = text.replace("\t", " ").strip() if sep == BLANKS else text.lstrip(" ")
         if line in skip:
@@ -110,10 +115,9 @@ def _fields(lines: Iterator[tuple[int, str]], sep: str, skip: Set[int]) -> Itera
         elif '"' not in text and (" " not in text or f"{sep} " not in text):
             yield line, text.replace(sep, SEP)
         else:
-            # A quoted cell may go on below. Strict, or an unclosed quote would swallow the rows after it.
-            record = chain([text], (" " + more for _, more in lines))
+            opened.append(text)
             try:
-                cells = next(csv.reader(record, delimiter=sep, skipinitialspace=True, strict=True))
+                cells = next(records)
             except csv.Error:
                 raise InputError(say(words.QUOTE, line=line, skip=sorted({*skip, line}))) from None
             yield line, SEP.join(cells)
