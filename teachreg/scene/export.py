@@ -88,8 +88,9 @@ def png_for_viewer(svg: str, zoom: float) -> str | None:
 def gif(scene: Scene, axes: dict[str, int]) -> bytes:
     """The whole run. A long one keeps every early step and fewer of the later ones."""
     _need_png()
-    from PIL import Image
     from tqdm import tqdm
+
+    from .film import frames_of, layers
 
     last = scene.reach(axes)
     steps = (
@@ -98,14 +99,9 @@ def gif(scene: Scene, axes: dict[str, int]) -> bytes:
         else np.unique(np.geomspace(1, last + 1, MOST_FRAMES).round()) - 1
     )
     lines = len(sentence_lines(longest(scene.narration)))
-    stills = (still(scene, axes | {"step": int(k)}, lines) for k in tqdm(steps, say("Drawing"), delay=2))
-    pictures = [Image.open(io.BytesIO(png(svg, 1))) for svg in stills]
-    frames = []
-    for picture in pictures:
-        frame = Image.new("RGB", (picture.width, max(p.height for p in pictures)), "white")
-        frame.paste(picture)
-        picture.close()
-        frames.append(frame.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+    shared, changes = layers(still(scene, axes | {"step": int(k)}, lines) for k in steps)
+    drawn = (png(svg, 1) for svg in tqdm([shared, *changes], say("Drawing"), delay=2))
+    frames = frames_of(*drawn)
     paces = [max(value_of(scene.pace, {"step": int(k)}), 150) for k in steps]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], loop=0, duration=[*paces[:-1], 2500])
