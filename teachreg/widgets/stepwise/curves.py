@@ -58,7 +58,7 @@ class Plot:
             return picture(WIDE, self._height, upper)
         errors = [Curve(say("test RMSE"), self._errors, "error")]
         chart = replace(
-            self.chart, y_span=span_of(self._errors), x_label=self._x_label, y_label=say("test RMSE")
+            self.chart, y_span=span_of(self._errors), x_label=self._x_label, y_label=say("error on test rows")
         )
         lower = el(
             "g", _drawn(chart, errors, num, visits), transform=f"translate(0 {self._height - chart.height})"
