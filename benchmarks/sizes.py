@@ -28,11 +28,11 @@ WIDGETS = [
     "CrossValidation",
     "Ensemble",
     "Sampling",
-    "BiasVariance",
     "Shrinkage",
 ]
 LINE, TREE = 'w = tr.GradientDescent("y ~ x0", d)', 'w = tr.TreeGrowth("y ~ .", d)'
-CLASSES = 'd["y"] = d["y"] > 2'
+NARROW = "d = d.iloc[:, -len(d) // 10 :]"  # 100 rows are too few for 50 features and a curve, or two classes
+CLASSES = f'{NARROW}; d["y"] = d["y"] > 2'
 # Each case's set-up, and the code that is timed. A widget is drawn whole and with its still picture.
 CASES = {
     "`read_table`, CSV": (
@@ -52,6 +52,7 @@ CASES = {
     "`FitLine`": ("", 'w = whole(tr.FitLine("y ~ x0", d))'),
     **{f"`{name}`": ("", f'w = whole(tr.{name}("y ~ .", d))') for name in WIDGETS},
     "`logistic_regression`": (CLASSES, 'repr(tr.logistic_regression("y ~ .", d))'),
+    "`BiasVariance`": (NARROW, 'w = whole(tr.BiasVariance("y ~ .", d))'),
     "`Logistic`": (CLASSES, 'w = whole(tr.Logistic("y ~ .", d))'),
     "choose the start": (LINE, "w.start = (1, 1)"),
     "follow another candidate": ('w = tr.Stepwise("y ~ .", d)', 'w.choices = ["x0"]'),
