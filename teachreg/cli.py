@@ -27,7 +27,9 @@ def lessons(folder: str) -> None:
             kept=len(kept),
         )
     )
-    if any((b"set_language(" in (target / name).read_bytes()) == (language() == ENGLISH) for name in kept):
+    copies = [path for name in kept if (path := target / name).is_file()]  # a link may lead nowhere
+    are_english = {b"set_language(" not in path.read_bytes() for path in copies}
+    if are_english - {language() == ENGLISH}:
         print(say("Some that were there are in another language. For this one, choose a new folder."))
 
 

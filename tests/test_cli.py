@@ -47,6 +47,14 @@ def test_lessons_are_copied_and_edits_are_kept(project, tmp_path, capsys):
     assert "1 copied, 2 already there" in capsys.readouterr().out
 
 
+def test_a_link_that_leads_nowhere_is_kept_and_stops_nothing(project, tmp_path, capsys):
+    (mine := tmp_path / "mine").mkdir()
+    (mine / LESSONS[0]).symlink_to(tmp_path / "unplugged.ipynb")
+    cli.main(["lessons", str(mine)])
+    assert (mine / LESSONS[0]).is_symlink()
+    assert capsys.readouterr().out.endswith("2 copied, 1 already there and unchanged.\n")
+
+
 def test_a_file_in_the_way_is_reported(project):
     with pytest.raises(SystemExit, match=r"teachreg: .*README\.md"):
         cli.main(["lessons", "README.md"])
