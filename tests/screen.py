@@ -12,7 +12,7 @@ NUMBER = re.compile(r"(?<![\w.])[−-]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[−+-]?\d+)?
 
 def whole_scene(widget):
     """The scene with every position of every control, as the browser has it once the cell has ended."""
-    if not widget.scene.partial:
+    if widget.scene.whole:
         return widget.scene
     return widget.draw(widget.result, widget._options, widget._offer(widget._options))
 

@@ -5,7 +5,8 @@ without its state, it prints "model not found" and ignores the picture. player/s
 of the other widgets on screen; this covers those whose script never ran, or is too old to do so. Other
 libraries' widgets are left alone.
 
-It also has the server's *Export as HTML* show the pictures, by the preprocessor in exporting.py.
+It also has the server's *Export as HTML* show the pictures, by the preprocessor in exporting.py, and
+stops the server from holding messages back (sending.py).
 """
 
 import json
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from traitlets.config import Config
+
+from .sending import send_at_once
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
@@ -86,3 +89,4 @@ def export_settings() -> Config:
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(tidy)
     server.web_app.settings["config"].merge(export_settings())  # the server reads no nbconvert file
+    send_at_once(server)

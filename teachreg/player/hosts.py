@@ -5,6 +5,7 @@ never the import or the picture. What must be done in the browser is in static/h
 """
 
 import os
+import time
 import weakref
 from base64 import b64encode
 from collections.abc import Callable
@@ -24,6 +25,7 @@ __all__ = ["DARK", "THEME", "Hosted", "after_cell", "display"]
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 OPENING = "TEACHREG_OPENING_STEP"  # set in the environment while a picture must not show how its run ends
+HEAD_START = 0.04  # seconds in which a first picture reaches the screen, before Python works on
 PNG_WIDTH = 928  # of a widget's picture, on the page
 Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's forms by their MIME type, and its metadata
 
@@ -36,6 +38,7 @@ THEME = """[data-jp-theme-light] .tr-root { --tr-paper: var(--jp-layout-color0);
 .output_area .tr-picture > svg { height: 100%; }"""  # untranslated
 
 _shown: dict[str, tuple[int, list[Any]]] = {}  # by cell: the number of its latest run, and that run's widgets
+_put_off: list[Callable[[], None]] = []  # until the cell ends
 
 
 class Audience(Enum):
@@ -75,16 +78,31 @@ def _kernel() -> str:
     return Path(settings.get("connection_file", "")).name
 
 
+def can_open_early() -> bool:
+    """Whether an output may show only its first step, since hosts.js will put the poster in its place.
+
+    That needs JupyterLab or Notebook 7, which alone tell the kernel of deleted cells.
+    """
+    return audience() is Audience.PERSON and "deletedCells" in _request(get_ipython()).get("metadata", {})
+
+
 def after_cell(work: Callable[[], None]) -> None:
     """Do `work` once, when the kernel finishes the running cell or message, if there is a kernel."""
-
-    def once() -> None:
-        shell.events.unregister("post_execute", once)
-        work()
-
     shell: Any = get_ipython()
+
+    def catch_up() -> None:
+        shell.events.unregister("post_execute", catch_up)
+        due, _put_off[:] = [*_put_off], []
+        if audience() is Audience.PERSON:
+            # The kernel's thread that sends needs the interpreter's lock, and the browser needs a core.
+            time.sleep(HEAD_START)
+        for each in due:
+            each()
+
     if shell:
-        shell.events.register("post_execute", once)
+        if not _put_off:
+            shell.events.register("post_execute", catch_up)
+        _put_off.append(work)
 
 
 def _registry() -> dict[str, Any] | None:
@@ -128,6 +146,10 @@ class Hosted(anywidget.AnyWidget):
         """As SVG."""
         raise NotImplementedError
 
+    def _words(self) -> str:
+        """As `repr`, but never waiting for a result."""
+        raise NotImplementedError
+
     def _page(self) -> tuple[str, list[str]]:
         """HTML that needs no kernel, and the controls that it therefore leaves out."""
         raise NotImplementedError
@@ -146,7 +168,7 @@ class Hosted(anywidget.AnyWidget):
 
     def _receive(self, message: dict[str, Any]) -> None:
         if "still" in message:  # hosts.js keeps the picture in the output equal to the screen
-            self.send({"still": self._image()})
+            self.send({"still": {"text/html": self._image(), "text/plain": self._words()}})
         elif "report" in message:  # classroom/kernels.py asks
             state, scene = self._as_left()
             self.send({"report": state}, [scene])
@@ -156,16 +178,19 @@ class Hosted(anywidget.AnyWidget):
     def _image(self) -> str:
         """SVG is ready at once. In an <img> it shows in untrusted notebooks too."""
         address = "data:image/svg+xml;base64," + b64encode(self._picture().encode()).decode()
-        return f'<img src="{address}" alt="{escape(repr(self))}">'  # untranslated
+        return f'<img src="{address}" alt="{escape(self._words())}">'  # untranslated
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
-        viewer, words = audience(), repr(self)
+        viewer, words = audience(), self._words()
         if viewer is Audience.SITE:
             html, left_out = self._page()
             return {"text/plain": words, "text/html": html}, {"teachreg": {"left_out": left_out}}
         if self.comm is None:  # closed
             return {"text/plain": words}, {}
-        bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        if can_open_early():  # anywidget's own would call repr
+            bundle, metadata = {VIEW: self.get_view_spec()}, {}
+        else:
+            bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         bundle["text/plain"] = words  # some versions of anywidget cut it short
         if viewer is Audience.PERSON:
             _tie_to_cell(self)

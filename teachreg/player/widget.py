@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, get_args
 
@@ -21,7 +22,7 @@ from ..scene import export
 from ..scene.layout import Offer, Scene
 from ..scene.still import still
 from . import marimo, page
-from .hosts import OPENING, Audience, Hosted, after_cell, audience
+from .hosts import OPENING, Hosted, after_cell, can_open_early
 
 FIXED = ("formula", "data", "step")  # the fields of a record that are not options to change
 
@@ -80,7 +81,6 @@ class Widget(Hosted, Generic[Options, Result]):
     n_steps = traitlets.Int(1, read_only=True)
     error = traitlets.Unicode().tag(sync=True)
 
-    result: Result
     scene: Scene
     _option_names: ClassVar[list[str]]
     _made = False
@@ -99,12 +99,19 @@ class Widget(Hosted, Generic[Options, Result]):
         # Everything that can fail comes first, so that a refused call leaves no widget behind.
         given = {name: _own(getattr(options, name)) for name in self._option_names}
         self._options = replace(options, **given)
-        self.result, self.scene = self._prepare(self._options)
+        self._open(self._options)
         self._commit(given)
         self._show()
         self.step = options.step
         self._connect()
         self._made = True
+
+    def _open(self, options: Options) -> None:
+        # In an export by marimo, nobody waits for a first picture, and nobody would ask for the rest.
+        opening = np.array_equal(options.step, 0) and can_open_early()
+        offer = replace(self._offer(options, marimo.unattended()), opening=opening)
+        sketch = self.sketch(options) if opening else None
+        self.scene = self.draw(self.result if sketch is None else sketch, options, offer)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Setting a misspelt option, or the formula, would otherwise do nothing and say nothing."""
@@ -129,6 +136,18 @@ class Widget(Hosted, Generic[Options, Result]):
         """The result for these options."""
         raise NotImplementedError
 
+    def sketch(self, options: Options) -> Result | None:
+        """A stand-in with the same opening, if the result is slow. It must refuse all that `compute` would."""
+        return None
+
+    @cached_property
+    def result(self) -> Result:
+        return self.compute(self._options)
+
+    @property
+    def _sketched(self) -> bool:
+        return "result" not in vars(self)
+
     @staticmethod
     def draw(result: Result, options: Options, offer: Offer) -> Scene:
         raise NotImplementedError
@@ -144,7 +163,9 @@ class Widget(Hosted, Generic[Options, Result]):
         changes = {name: _own(value) for name, value in changes.items()}
         options = replace(self._options, **changes)
         with self._reporting():
-            result, scene = self._prepare(options)
+            offer = self._offer(options, whole=not self._heard and marimo.unattended())
+            result = self.compute(options)
+            scene = self.draw(result, options, offer)
         with self.hold_sync():
             if scene.quiz != self.scene.quiz:  # guesses at other questions would be misread
                 self._axes = {
@@ -163,13 +184,6 @@ class Widget(Hosted, Generic[Options, Result]):
             self.error = say("Not changed: {error}", error=error)
             raise
 
-    def _prepare(self, options: Options) -> tuple[Result, Scene]:
-        # In an export by marimo, nobody waits for a first picture, and nobody would ask for the rest.
-        whole = not self._heard and marimo.unattended()
-        offer, result = self._offer(options, whole), self.compute(options)
-        opening = not self._made and np.array_equal(options.step, 0) and audience() is Audience.PERSON
-        return result, self.draw(result, options, replace(offer, opening=opening))
-
     def _offer(self, options: Options, whole: bool = True, kernel: bool = True) -> Offer:
         known = ("speed", *self.CONTROLS, *self.KERNEL_CONTROLS)
         if isinstance(options.controls, str):
@@ -187,7 +201,7 @@ class Widget(Hosted, Generic[Options, Result]):
         self._axes = self._axes | self.scene.axes
         self.error = self.scene.problem
         self._count_steps()
-        if self.scene.partial:
+        if not self.scene.whole:
             after_cell(self._complete)
 
     def _complete(self) -> None:
@@ -261,7 +275,7 @@ class Widget(Hosted, Generic[Options, Result]):
     def _picture(self) -> str:
         # A reader who cannot step learns more from the end of a run than from its start.
         poster = self.n_steps - 1 if self.scene.poster is None else self.scene.poster
-        step = self.step if self.step or os.environ.get(OPENING) else poster
+        step = self.step if self.step or self.scene.opening or os.environ.get(OPENING) else poster
         return still(self.scene, self._axes | {"step": self._nearest(step)})
 
     def save(self, path: str | os.PathLike[str], step: int | None = None) -> Path:
@@ -282,6 +296,9 @@ class Widget(Hosted, Generic[Options, Result]):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
         return path
+
+    def _words(self) -> str:
+        return self.scene.title if self._sketched else repr(self)
 
     def __repr__(self) -> str:
         line = say(

@@ -107,6 +107,7 @@ def framed(scene: Scene, speed: bool) -> dict[str, Any]:
         "speed": by("speed", SPEEDS),
         "defaults": scene.state({"speed": 1}) | {"last": scene.last},
         "pinned": scene.pinned,
+        "opening": scene.opening,
         "resets": scene.resets,
         "tabs": [tab_axis(k) for k in range(len(scene.places))],
         "gates": sorted(scene.gates.items()),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from ..language.messages import language_tag
 from .markup import Markup, value_of
@@ -10,6 +10,7 @@ from .panels import Place
 from .quiz import Question
 
 Axes = dict[str, int]  # the position of each
+Step = TypeVar("Step")
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,14 @@ class Offer:
 
     controls: frozenset[str]
     whole: bool = True  # False allows a quick, partial scene
-    opening: bool = False  # True allows one that is right only at the first step and at the poster
+    opening: bool = False  # True allows one that is right only as it opens: at step 0, with no control moved
 
     def __contains__(self, control: str) -> bool:
         return control in self.controls
+
+    def steps(self, each: Sequence[Step]) -> Sequence[Step]:
+        """Of things that are drawn one a step, those that this scene needs."""
+        return each[:1] if self.opening else each
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class Scene:
     resets: dict[str, list[str]] = field(default_factory=dict)  # moving one axis frees these others
     settings: Callable[[Axes], dict[str, Any]] = lambda axes: {}  # the options that positions stand for
     partial: bool = False  # a quick first picture; the whole scene follows
-    opening: bool = False  # a partial scene that is right only at the first step and at the poster
+    opening: bool = False  # a quicker one still, which is right only as it opens
     language: str = field(default_factory=language_tag)  # the one that it was drawn in
 
     @property
@@ -49,11 +54,15 @@ class Scene:
         return {question.step: question.axis for question in self.quiz}
 
     @property
+    def whole(self) -> bool:
+        return not (self.partial or self.opening)
+
+    @property
     def pinned(self) -> Axes | None:
-        """Where the axes must stay until a partial scene is whole."""
-        if self.opening:
-            return self.axes | {"step": 0}
-        return self.axes if self.partial else None
+        """Where the axes must stay until the scene is whole. An opening also holds all the others."""
+        if self.whole:
+            return None
+        return self.axes | {"step": 0} if self.opening else self.axes
 
     def state(self, axes: Axes) -> dict[str, Markup]:
         """Every axis's position, or the track that gives it."""

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 import teachreg as tr
 from teachreg.player import page as pages
-from teachreg.player.hosts import Audience
 
 from .test_in_lab import press, said, scrubber
 
@@ -31,7 +30,7 @@ def host(browser):
     with browser.new_page() as page:
 
         def show(widget, **axes):
-            assert widget.scene.partial
+            assert not widget.scene.whole
             state = {"step": 0, "error": "", "_axes": widget._axes | axes, "_scene": list(widget._scene)}
             page.evaluate(HOST, [pages.SCRIPT, pages.STYLE, state])
             return page.locator(".tr-root")
@@ -69,7 +68,7 @@ def test_a_scene_that_stays_partial_says_so_and_shows_the_alpha_that_it_has(host
 
 
 def test_steps_that_are_taken_on_an_opening_scene_are_shown_when_the_rest_comes(host, cars, monkeypatch):
-    monkeypatch.setattr("teachreg.player.widget.audience", lambda: Audience.PERSON)
+    monkeypatch.setattr("teachreg.player.widget.can_open_early", lambda: True)
     widget = tr.TreeGrowth("mpg ~ .", cars)
     root = host(widget)
     press(root, "Next step")

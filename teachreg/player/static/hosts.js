@@ -8,6 +8,9 @@ const PAUSE = 500; // milliseconds without a change, after which the still pictu
 /** Each widget has its own copy of this script, so what they share is kept on the window. */
 const shared = /** @type {{teachregJoined?: boolean, teachregGesture?: number}} */ (globalThis);
 
+/** anywidget lends us only some methods of the model. This one, which changes nothing, returns the model itself. @param {any} model */
+const wholeModel = (model) => model.set({});
+
 /**
  * Join the notebook that shows a view, if one does.
  * @param {any} model @param {HTMLElement} el @param {AbortSignal} signal ends with the view
@@ -20,8 +23,7 @@ async function joinHost(model, el, signal) {
 
   const { context } = model.widget_manager;
   if (!context?.saveState) return;
-  // anywidget lends us only some methods of the model. This one, which changes nothing, returns the model itself.
-  const whole = model.set({});
+  const whole = wholeModel(model);
   await new Promise((listed) => setTimeout(listed));
   const view = (await Promise.all(Object.values(whole.views ?? {}))).find((view) => view.el === el);
   await view?.displayed;
@@ -30,7 +32,6 @@ async function joinHost(model, el, signal) {
   if (!cell || signal.aborted) return;
 
   keepState(whole, context, signal);
-  keepPicture(whole, cell, signal);
   requestAnimationFrame(() => signal.aborted || (isWatched(cell) && reveal(cell)));
 }
 
@@ -109,24 +110,30 @@ function stored(model) {
 }
 
 /**
- * Keep the still picture in the cell's output equal to the screen, for wherever the widget cannot be shown.
- * @param {any} model @param {any} cell @param {AbortSignal} signal
+ * Keep the still picture in the widget's outputs equal to the screen, for wherever the widget cannot be shown.
+ * @param {any} lent the model, as anywidget lends it @returns {(() => void) | undefined} what ends this
  */
-function keepPicture(model, cell, signal) {
+function keepPicture(lent) {
+  const context = lent.widget_manager?.context;
+  if (!context?.saveState) return;
+  const model = wholeModel(lent), life = new AbortController();
   let pause = 0;
   function ask() {
     clearTimeout(pause);
-    pause = setTimeout(() => !signal.aborted && model.comm_live && model.widget_manager.kernel && model.send({ still: true }), PAUSE);
+    pause = setTimeout(() => !life.signal.aborted && model.comm_live && model.widget_manager.kernel && model.send({ still: true }), PAUSE);
   }
   /** Written straight into the document, since through the output area it would show the widget anew. @param {any} message */
   function write({ still }) {
-    for (const output of (still && cell.model.sharedModel.youtputs) || []) {
-      const data = output.get?.("data");
-      if (data?.[VIEW]?.model_id === model.model_id && data["text/html"] !== still) output.set("data", { ...data, "text/html": still });
+    for (const cell of still ? context.model.cells : []) {
+      for (const output of cell.sharedModel.youtputs ?? []) {
+        const data = output.get?.("data");
+        if (data?.[VIEW]?.model_id === model.model_id && data["text/html"] !== still["text/html"]) output.set("data", { ...data, ...still });
+      }
     }
   }
-  hear(model, "change", ask, signal);
-  hear(model, "msg:custom", write, signal);
+  hear(model, "change", ask, life.signal);
+  hear(model, "msg:custom", write, life.signal);
+  return () => life.abort();
 }
 
 // A saved widget brings its own style sheet, and that of teachreg's first release has our class names for another layout.

@@ -5,8 +5,19 @@ const PATIENCE = 2000; // milliseconds, after which the widget says what it is w
 
 const EM = 13, TYPE_GROWTH = 0.4; // the stage's type on a laptop; and as in scene/still.py
 
+/** @type {WeakMap<DataView, Promise<any>>} */
+const unpacked = new WeakMap();
 /** @param {DataView<ArrayBuffer>} bytes gzipped JSON */
-const unpack = (bytes) => new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
+function unpack(bytes) {
+  if (!unpacked.has(bytes)) unpacked.set(bytes, new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json());
+  return unpacked.get(bytes);
+}
+
+/** Once for a widget, even if its cell is out of sight and is not drawn. @param {{model: any}} widget */
+function initialize({ model }) {
+  unpack(model.get("_scene")); // it comes a little before the output that shows it
+  return keepPicture(model);
+}
 
 /** @param {{model: any, el: HTMLElement}} widget */
 async function render({ model, el }) {
@@ -18,9 +29,11 @@ async function render({ model, el }) {
   let axes = { ...model.get("_axes"), step: model.get("step") };
   /** @type {State} */
   const state = {
-    axis: (name) => scene.pinned?.[name] ?? (name === "step" ? step() : (axes[name] ?? valueOf(scene.defaults[name] ?? 0, state))),
+    axis: (name) => scene.pinned?.[name] ?? (name === "step" ? step() : (followed(name) ?? valueOf(scene.defaults[name] ?? 0, state))),
     live: {},
   };
+  /** Where the user has put an axis. An opening has no pictures for that. @param {string} name */
+  const followed = (name) => (scene.opening && !OWN_AXES.includes(name) ? undefined : axes[name]);
   /** The step that the user has gone to, even if a partial scene cannot show it yet. @returns {number} */
   const step = () => Math.min(axes.step, reach());
   const pace = () => valueOf(scene.pace, state) / valueOf(scene.speed, state);
@@ -58,7 +71,7 @@ async function render({ model, el }) {
   const hasFocus = () => root.contains(/** @type {Document | ShadowRoot} */ (root.getRootNode()).activeElement ?? null);
 
   // Until a partial scene is whole, the controls that need the rest stay where its pictures are. They then go where they were put.
-  const heldBack = () => Object.entries(scene?.pinned ?? {}).some(([name, position]) => (axes[name] ?? position) !== position);
+  const heldBack = () => !!scene?.pinned && Object.keys(axes).some((name) => axes[name] !== state.axis(name) && (scene.opening || name in scene.pinned));
   let overdue = false, expecting = 0;
   function askForRest() {
     expecting = setTimeout(() => ((overdue = true), paint()), PATIENCE);
@@ -221,4 +234,4 @@ async function render({ model, el }) {
   };
 }
 
-export default { render };
+export default { initialize, render };

@@ -9,6 +9,7 @@ from ...language.width import width_of
 from ...models.bias_variance import Flexibility
 from ...models.slices import holding
 from ...scene.chart import Chart, span, thin
+from ...scene.layout import Offer
 from ...scene.lettering import SMALL, label
 from ...scene.markup import Element, Markup, by, el
 from ...scene.panels import WIDE, Panel, panel, picture
@@ -27,9 +28,10 @@ def sample_names(result: Flexibility) -> list[str]:
     return [say("the data"), *others]
 
 
-def curves_panel(result: Flexibility, choosing: bool) -> Panel:
-    """With `choosing`, any one of the other samples can take the data's place."""
-    design, truth, refits, shown = result.design, result.truth, result.refits, levels_shown(result)
+def curves_panel(result: Flexibility, offer: Offer) -> Panel:
+    """With the control "sample", any one of the other samples can take the data's place."""
+    design, truth, refits, shown = result.design, result.truth, result.refits, offer.steps(levels_shown(result))
+    choosing = "sample" in offer and not offer.opening
     heights = [design.y, result.curves[:2], *([truth.curve] if truth else [])]
     chart = Chart(
         span(result.x, pad=0.03),
@@ -43,7 +45,7 @@ def curves_panel(result: Flexibility, choosing: bool) -> Panel:
     )
 
     def stepping(curves: np.ndarray, every: int = 1) -> Markup:
-        paths = [_path(chart, result, curve, every) for curve in curves]
+        paths = {level: _path(chart, result, curves[level], every) for level in set(shown)}
         return by("step", (paths[level] for level in shown))
 
     def dots(rows: np.ndarray, y: np.ndarray) -> Element:

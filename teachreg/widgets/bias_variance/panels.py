@@ -141,7 +141,9 @@ def _shortcuts(chart: Chart, levels: int) -> Iterator[Element]:
         yield el("g", el("rect.plane", x=chart.x(step - 0.5), **box), data_set=moves(step=step))
 
 
-def table_panel(result: Flexibility) -> Panel:
+def table_panel(result: Flexibility, opening: bool) -> Panel:
+    if opening:
+        return panel(say("Table"))
     errors, last = result.errors, len(result.curves)
     names = [say("training"), say("held out")]
     names += (

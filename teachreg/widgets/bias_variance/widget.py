@@ -59,12 +59,12 @@ class BiasVariance(QuizWidget[BiasVarianceView, Flexibility]):
             last=len(result.curves),
             narration=by("step", narration(result)),
             places=[
-                place(1, curves_panel(result, "sample" in offer)),
+                place(1, curves_panel(result, offer)),
                 place(
                     1,
                     split_panel(result) if result.truth else None,
                     errors_panel(result),
-                    table_panel(result),
+                    table_panel(result, offer.opening),
                 ),
             ],
             tools=[
@@ -76,6 +76,7 @@ class BiasVariance(QuizWidget[BiasVarianceView, Flexibility]):
             quiz=questions(result) if options.quiz else (),
             defaults={"refits": 1},
             pace=2200,
+            opening=offer.opening,
         )
 
 

@@ -34,7 +34,7 @@ def model_axis(models: int) -> str:
     return f"model{models}"
 
 
-def misses_panel(plot: Plot, models: Sequence[int]) -> Panel:
+def misses_panel(plot: Plot, models: Sequence[int], opening: bool) -> Panel:
     """The picture for one model, or for whichever of several is chosen."""
     names, chart = [str(name) for name in plot.result.scores], plot.chart
     axis = model_axis(len(names))
@@ -46,7 +46,7 @@ def misses_panel(plot: Plot, models: Sequence[int]) -> Panel:
         _backdrop(plot),
         *_home(plot),
         *_headings(plot),
-        by(axis, (_one_model(plot, j) for j in models)),
+        None if opening else by(axis, (_one_model(plot, j) for j in models)),
         transform=f"translate(0 {plot.drop})",
         **{"class": beat},
     )

@@ -14,7 +14,7 @@ from ...player.widget import View, Widget
 from ...scene.controls import menu
 from ...scene.layout import Offer, Scene
 from ...scene.markup import by
-from ...scene.panels import NARROW, WIDE, place
+from ...scene.panels import NARROW, WIDE, panel, place
 from ..words import note
 from .misses import misses_panel, model_axis
 from .narration import narrate
@@ -60,10 +60,14 @@ class CrossValidation(Widget[ValidationView, Validation]):
         chooser = model_axis(len(names)) if len(names) > SIDE_BY_SIDE and "model" in offer else None
         plot = plot_of(result, width)
         if side_by_side:
-            pictures = [misses_panel(plot, [j]) for j in range(len(names))]
+            pictures = [misses_panel(plot, [j], offer.opening) for j in range(len(names))]
         else:
-            pictures = [misses_panel(plot, range(len(names)) if chooser else [0])]
-        scores = [scores_chart(result, width, chooser), scores_table(result), folds_panel(result, width)]
+            pictures = [misses_panel(plot, range(len(names)) if chooser else [0], offer.opening)]
+        if offer.opening:  # behind their tabs
+            scores = [panel(say("Scores")), panel(say("Table"))]
+        else:
+            scores = [scores_chart(result, width, chooser), scores_table(result)]
+        scores.append(folds_panel(result, width))
         return Scene(
             title=say("Cross-validation: {formula}", formula=result.formula),
             note=note(result.design, max(DRAWN, len(plot.rows))),
@@ -72,4 +76,5 @@ class CrossValidation(Widget[ValidationView, Validation]):
             places=[*(place(1, each) for each in pictures), place(1, *scores, shown=by("step", [2, 0]))],
             tools=[menu(say("Model"), chooser, [shortened(name, 120) for name in names])] if chooser else [],
             pace=STEADY if k <= MANY else max(FASTEST, min(QUICK, WHOLE_RUN // k)),
+            opening=offer.opening,
         )

@@ -58,7 +58,7 @@ class CostCurve(Picture[Walk]):
             say("J by iteration"),
             chart.picture(chart.level(least, "chosen.dashed"), self.marks_by_alpha(), *keys),
             el("p", el("b", say("The next step: θ ← θ − α × ∂J/∂θ"))),
-            by("alpha", (rule(run.right, self.questions) for run in self.runs)),
+            by("alpha", (rule(run.right, self.questions, self.offer) for run in self.runs)),
             aside(parameters(self.first)),
         )
 

@@ -8,6 +8,7 @@ from ...language.messages import commas, say
 from ...language.numbers import num
 from ...language.width import shortened
 from ...models.walk import Walk
+from ...scene.layout import Offer
 from ...scene.markup import Markup, by, el
 from ...scene.panels import heads, table
 from ...scene.quiz import Question
@@ -41,12 +42,11 @@ def digits_to_see(now: np.ndarray, after: np.ndarray) -> int:
     return next(enough, MOST_GUESS_DIGITS)
 
 
-def rule(run: Walk, questions: Sequence[Question]) -> Markup:
+def rule(run: Walk, questions: Sequence[Question], offer: Offer) -> Markup:
     size, thetas = run.surface.n_parameters, run.working.theta
     asked = {question.step: question for question in questions}
-    digits = [
-        digits_to_see(thetas[k], thetas[k + 1]) if k in asked else USUAL for k in range(len(thetas) - 1)
-    ]
+    steps = offer.steps(range(len(thetas) - 1))
+    digits = [digits_to_see(thetas[k], thetas[k + 1]) if k in asked else USUAL for k in steps]
     rows = [_row(run, j, digits, asked) for j in range(min(size, ROWS))]
     first = say("{shown} of {total}", shown=ROWS, total=size) if size > ROWS else "θ"
     head = heads(first, say("now"), "− α ×", "∂J/∂θ", say("next"))
@@ -62,9 +62,9 @@ def parameters(run: Walk) -> str:
 
 
 def _row(run: Walk, j: int, digits: list[int], asked: dict[int, Question]) -> Markup:
-    """θⱼ's sum at every step."""
+    """θⱼ's sum at each step that has its `digits`."""
     thetas, slopes = run.working.theta[:, j].tolist(), run.working.slope[:, j].tolist()
-    sums = [_sum(thetas[k], run.alpha, slopes[k], thetas[k + 1], digits[k]) for k in range(len(slopes))]
+    sums = [_sum(thetas[k], run.alpha, slopes[k], thetas[k + 1], digits[k]) for k in range(len(digits))]
     now, alpha, slope, after = zip(*sums, strict=True)
     answers = [by(asked[k].axis, ["?", text]) if k in asked else text for k, text in enumerate(after)]
     return el(

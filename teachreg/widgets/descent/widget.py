@@ -102,6 +102,7 @@ class GradientDescent(QuizWidget[DescentView, Descent]):
             axes=stops.here,
             defaults={axis: by("scaled", (each.get(axis, 0) for each in tracks)) for axis in axes},
             partial=not offer.whole and (sliding or switching),
+            opening=offer.opening,
         )
 
 

@@ -23,18 +23,20 @@ from ...models.tree_inputs import tree_design
 from ...player.widget import View, Widget
 from ...scene.layout import Offer, Scene, tab_axis
 from ...scene.markup import by, during
-from ...scene.panels import place
+from ...scene.panels import panel, place
 from ..words import note
 from .classes import class_panels
 from .effects import dependence_panel, importance_panel
 from .forest import forest_panel
 from .narration import narrate
 from .observation import ROW, observation_panel, row_menu
-from .panels import Predictions, errors_panel, rows_plotted
+from .panels import DOTS, DRAWN, Predictions, errors_panel, rows_plotted
 
 MAX_TREES = 500
 BOOSTING_TEST = 0.25  # the share of the rows that boosting holds out
 SLOW, FAST = 2000, 350  # milliseconds a step, in play
+SKETCHED_TREES = 3  # enough for every kind of sentence, so that their box keeps its height
+MOST_SKETCHED = 5_000_000  # trees × rows × features; a longer wait stays in the call, where it can be stopped
 SLOW_TREES = 4  # the ensemble's first trees play slowly too
 
 
@@ -65,7 +67,7 @@ class Ensemble(Widget[EnsembleView, Trees]):
         super().__init__(options)
 
     def compute(self, options: EnsembleView) -> Trees:
-        if self._made and self._same_trees(options):
+        if not self._sketched and self._same_trees(options):
             return self.result
         checks.whole("trees", options.trees, 1, MAX_TREES)
         method = checks.one_of("method", options.method, METHODS)
@@ -79,6 +81,15 @@ class Ensemble(Widget[EnsembleView, Trees]):
             return fit_forest(self._design, options)
         test = BOOSTING_TEST if options.test is None else options.test
         return fit_boosting(self._design, replace(options, test=test))
+
+    def sketch(self, options: EnsembleView) -> Trees | None:
+        """The opening shows a single tree, which is the same however many others follow it."""
+        trees = checks.whole("trees", options.trees, 1, MAX_TREES)
+        cells = trees * self._design.n * len(self._design.features)
+        # Of classes, the observation is one that the whole ensemble finds hard.
+        if self._design.classes or cells > MOST_SKETCHED or trees * DRAWN > DOTS:
+            return None
+        return self.compute(replace(options, trees=min(trees, SKETCHED_TREES)))
 
     def _same_trees(self, options: EnsembleView) -> bool:
         """A new observation need not wait for the trees to grow again."""
@@ -95,20 +106,22 @@ class Ensemble(Widget[EnsembleView, Trees]):
         if "observation" not in offer:
             observations = observations[:1]
         trees, chooser = tops(result, observations), row_menu(observations)
-        waiting = offer.opening and len(observations) > 1  # the others come with the rest of the scene
-        if waiting:
+        if offer.opening:
             observations = observations[:1]
         if result.design.classes:
             one_tree, combined = class_panels(result, observations)
         else:
             predictions = Predictions(result)
             one_tree, combined = predictions.one_tree(), predictions.combined()
-        importance = importance_panel(result, opens={tab_axis(2): 2})
         dependence = dependence_panel(result, offer.whole)
-        last = SINGLE_TREES + len(result.members) - 1
+        last = SINGLE_TREES + options.trees - 1
         # The sample or the residuals are in front while the sentence introduces them.
         introduced = SINGLE_TREES + 1 if result.boosted else SINGLE_TREES
-        followed = observation_panel(result, observations, times_asked(trees))
+        if offer.opening:  # behind their tabs
+            followed, importance, errors = map(panel, (say("One observation"), say("Importance"), say("Error")))
+        else:
+            followed = observation_panel(result, observations, times_asked(trees))
+            importance, errors = importance_panel(result, opens={tab_axis(2): 2}), errors_panel(result)
         return Scene(
             title=say("{method}: {formula}", method=say(METHODS[result.method]), formula=result.formula),
             note=clauses(note(result.design, rows_plotted(result)), tested),
@@ -117,10 +130,10 @@ class Ensemble(Widget[EnsembleView, Trees]):
             places=[
                 place(1, forest_panel(result, trees, observations)),
                 place(1, followed, one_tree, importance, shown=during(0, introduced, 1, 0)),
-                place(1, combined, errors_panel(result), dependence, shown=during(last, None, 1, 0)),
+                place(1, combined, errors, dependence, shown=during(last, None, 1, 0)),
             ],
             tools=[chooser],
             pace=by("step", [SLOW, FAST], [0, SINGLE_TREES + SLOW_TREES]),
-            axes={ROW: 0} if waiting else {},
             partial=not offer.whole,
+            opening=offer.opening,
         )

@@ -52,7 +52,8 @@ class Flow:
         return el("g", *map(self._dot, range(len(self.rows))), aria_hidden="true")
 
     def _dot(self, k: int) -> Markup:
-        design, (steps, xs, ys) = self.diagram.design, zip(*self._rests[k], strict=True)
+        rests = self._rests[k][:1] if self.steps.opening else self._rests[k]
+        design, (steps, xs, ys) = self.diagram.design, zip(*rests, strict=True)
         value = float(design.target.x[self.rows[k]])
         return el(
             f"circle.fill.flow.c{int(value) % 8}" if design.classes else "circle.fill.flow.model",

@@ -71,7 +71,7 @@ class Growth:
     @cached_property
     def _search(self) -> Panel:
         steps, view, width = self.steps, self.rows, self.curves.width
-        used = {j for visit in steps.drawn for j in visit.open}
+        used = {j for visit in steps.drawn for j in steps.features(visit)}
         along_the_feature = picture(
             width,
             view.charts[0].height,
@@ -91,9 +91,11 @@ class Growth:
     def _every_feature(self) -> Panel | None:
         if len(self.rows.charts) <= curves.SIDE_BY_SIDE:
             return None
-        visits = self.steps.drawn
+        name, visits = say("All features"), self.steps.visits
+        if self.steps.opening:
+            return panel(name)
         grid = picture(self.curves.width, curves.GRID_HEIGHT, by("step", map(self.curves.every, visits)))
-        return panel(say("All features"), grid, caption=by("step", map(self.curves.key, visits)))
+        return panel(name, grid, caption=by("step", map(self.curves.key, visits)))
 
     def _regions(self, regions: Regions, observation: Observation) -> Panel:
         borders = [regions.border(visit.node.number) for visit in self.steps.visits[:-1]]

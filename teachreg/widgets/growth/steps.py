@@ -48,8 +48,7 @@ class Steps:
         self.asked = [step for step, visit in enumerate(self.visits) if visit.asking]
         self.turn = {visit.node.number: step for step, visit in enumerate(self.visits)}
         self.visits.append(self.visits[self.turn[1]])
-        # Those whose search is drawn. An opening has the root's two, as the last step repeats the second.
-        self.drawn = self.visits[:2] if opening else self.visits
+        self.opening, self.drawn = opening, self.visits[:1] if opening else self.visits
 
     def _best_features(self, node: Node) -> list[int]:
         """A node that was never searched opens on the feature that made it."""
@@ -70,11 +69,15 @@ class Steps:
         end = self.turn[number] if self.search.nodes[number].split else None
         return during(self.turn.get(number // 2, 0), end, marks)
 
+    def features(self, visit: Visit) -> list[int]:
+        """Those that are drawn at a step."""
+        return [visit.first_feature] if self.opening else sorted(visit.open)
+
     def each(self, show: Callable[[Visit, int], Markup]) -> Markup:
         """Something for each step and each feature that is open at it."""
         tracks = []
         for visit in self.drawn:
-            features = sorted(visit.open)
+            features = self.features(visit)
             tracks.append(by("feature", (show(visit, j) for j in features), [0, *features[1:]]))
         return by("step", tracks)
 

@@ -38,7 +38,7 @@ class TreeView:
         current = [_current(diagram, k) if k in diagram.nodes else None for k in visited]
         end = el("g", None, _in_sight(diagram, path[-1] if path else 1))
         return diagram.picture(
-            steps.once_split,
+            None if steps.opening else steps.once_split,
             behind=diagram.skeleton() if diagram is self.whole else None,
             under=el("g", el("g", *lit), flow.dots()),
             over=el("g", el("g", *reasons), el("g", *rings), by("step", [*current, end])),

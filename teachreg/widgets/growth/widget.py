@@ -78,7 +78,6 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
         observation = observed(result, options.observation, options.quiz)
         growth = _growth(result, options, offer)
         steps = growth.steps
-        opening = len(steps.drawn) < len(steps.visits)
         return Scene(
             title=say("Tree growth: {formula}", formula=result.formula),
             note=note(result.design, DRAWN),
@@ -97,8 +96,7 @@ class TreeGrowth(QuizWidget[GrowthView, DecisionTree]):
             },
             resets={"step": ["feature", "cut"], "feature": ["cut"]},
             pace=2200,
-            partial=opening,
-            opening=opening,
+            opening=offer.opening,
         )
 
 
@@ -106,7 +104,7 @@ def _growth(result: DecisionTree, options: GrowthView, offer: Offer) -> Growth:
     """It is kept on the result, so that a new observation does not wait for the tree to be searched again."""
     quiz = bool(options.quiz)
     wanted = (quiz, quiz or "feature" in offer, quiz or "threshold" in offer, "observation" in offer)
-    if offer.opening and not quiz:  # a quiz's poster is not its last step
+    if offer.opening:
         return Growth(result, *wanted, opening=True)
     kept = vars(result).setdefault("_growths", {})
     if wanted not in kept:

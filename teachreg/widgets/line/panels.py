@@ -1,5 +1,7 @@
 """FitLine's pictures: the data with a line's residuals, and that line's scores."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...language.messages import say
@@ -21,6 +23,11 @@ def _once_each(rows: list[int]) -> np.ndarray:
     return np.array(list(dict.fromkeys(rows)))
 
 
+def _with_ring(dots: Iterable[Markup], place: Markup, drag: Markup) -> Markup:
+    ringed = grip(say("The point to move"), place, drag, el("circle.line", r=7))
+    return el("g.data", el("g", *dots, opacity=0.75), ringed)
+
+
 class Picture:
     """The points, with the line of each step and the student's own, and the residuals of either."""
 
@@ -39,6 +46,7 @@ class Picture:
         in_order = drawn[original.x[drawn].argsort(kind="stable")]
         self.rows = _once_each([*in_order, *moved])
         self.squared = _once_each([*moved, *np.random.default_rng(0).permutation(drawn)])[:SQUARES]
+        self.radius, self.middle = 4 if len(self.rows) <= FEW else 2.6, len(self.rows) // 2
 
     def _points(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.best.x[rows], self.best.design.y[rows]
@@ -94,24 +102,27 @@ class Picture:
         fixed_places = chart.places(*self._points(self.rows))
         places = [live(f"point{row}", place) for row, place in zip(positions, fixed_places, strict=True)]
         drags = [chart.drag("point", handle=f"point{row}", row=row) for row in positions]
-        size = 4 if len(self.rows) <= FEW else 2.6
         dots = (
-            el("circle.fill.pick.handle", r=size, transform=place, data_drag=drag, data_set=moves(point=k))
+            el("circle.fill.pick.handle", r=self.radius, transform=place, data_drag=drag, data_set=moves(point=k))
             for k, (place, drag) in enumerate(zip(places, drags, strict=True))
         )
-        ringed = grip(
-            say("The point to move"), by("point", places), by("point", drags), el("circle.line", r=7)
-        )
-        return el("g.data", el("g", *dots, opacity=0.75), ringed)
+        return _with_ring(dots, by("point", places), by("point", drags))
 
-    def panel(self, movable: bool) -> Panel:
+    def _points_to_come(self) -> Markup:
+        """They look the same, but are one path, which is drawn in a fraction of the time."""
+        x, y = self._points(self.rows)
+        d = "".join(self.chart.points(x, y, "M%.1f %.1fh0"))
+        dots = el("path.dots.footprints", d=d, style=f"stroke-width:{2 * self.radius}px")
+        return _with_ring([dots], self.chart.places(x[[self.middle]], y[[self.middle]])[0], None)
+
+    def panel(self, movable: bool, opening: bool) -> Panel:
         chart, mean = self.chart, self.best.y_mean
         keys = [label(say("mean"), chart.x.end - 3, chart.y(mean) - 5, "small.halo.baseline", "end")]
         if self.best.moved:
             before = say("- - the best line before the move")
             keys.append(label(before, chart.x.end - 3, 22, "small.halo.chosen", "end"))
         if movable:
-            points = self._movable_points()
+            points = self._points_to_come() if opening else self._movable_points()
         else:
             points = chart.dots(*self._points(self.rows), "data.big" if len(self.rows) <= FEW else "data")
         if len(self.rows) > SQUARES:

@@ -86,7 +86,7 @@ class FitLine(Widget[LineOptions, BestLine]):
                 slider(say("Point to move"), "point", len(picture.rows) - 1, "", show=False),
                 button(say("Put the points back"), data_ask=asks("restore")),
             ]
-        defaults: dict[str, Markup] = {"squares": 1, "point": len(picture.rows) // 2}
+        defaults: dict[str, Markup] = {"squares": 1, "point": picture.middle}
         if rails:
             defaults |= rails.defaults(steps, scored=offer.whole)
         return Scene(
@@ -94,9 +94,10 @@ class FitLine(Widget[LineOptions, BestLine]):
             note=note(result.design, DRAWN),
             last=TURNS,
             narration=narration(steps),
-            places=[place(3, picture.panel("points" in offer)), place(2, scores(steps))],
+            places=[place(3, picture.panel("points" in offer, offer.opening)), place(2, scores(steps))],
             tools=tools,
             defaults=defaults,
             resets={"step": ["holding"]},
             partial=rails is not None and not offer.whole,
+            opening=offer.opening,
         )

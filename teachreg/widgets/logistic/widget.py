@@ -88,6 +88,9 @@ class Logistic(QuizWidget[LogisticView, LogisticDescent]):
 
         fit = fit_picture(result.surface)(runs, offer, asked, stops)
         losses, cost = Losses(runs, offer, asked, stops).panel(), CostCurve(runs, offer, asked).panel()
+        confusion = roc = None
+        if not offer.opening:
+            confusion, roc = (draw(result.model, stops, fit.height) for draw in (confusion_matrix, roc_curve))
         last = by("alpha", (run.last_step + 1 for run in runs))
         if asked:  # the number of steps would tell how soon θ lands on the minimum
             last = by(asked[-1].axis, [result.steps + 1, last])
@@ -98,8 +101,8 @@ class Logistic(QuizWidget[LogisticView, LogisticDescent]):
             narration=narration(runs, stops, options.quiz),
             places=[
                 place(WIDTH, fit.panel()),
-                _one_then_other(WIDTH, losses, confusion_matrix(result.model, stops, fit.height)),
-                _one_then_other(CostCurve.WIDTH, cost, roc_curve(result.model, stops, fit.height)),
+                _one_then_other(WIDTH, losses, confusion),
+                _one_then_other(CostCurve.WIDTH, cost, roc),
             ],
             tools=[
                 _alpha_slider(stops) if sliding else None,
@@ -116,10 +119,13 @@ class Logistic(QuizWidget[LogisticView, LogisticDescent]):
             },
             resets=FREES,
             partial=sliding and not offer.whole,
+            opening=offer.opening,
         )
 
 
-def _one_then_other(share: int, descending: Panel, choosing: Panel) -> Place:
+def _one_then_other(share: int, descending: Panel, choosing: Panel | None) -> Place:
+    if choosing is None:
+        return place(share, descending)
     missing = [None] * (len(descending.content) - len(choosing.content))
     return place(
         share, panel_by(ENDED, [descending, replace(choosing, content=[*choosing.content, *missing])])

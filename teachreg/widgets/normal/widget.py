@@ -72,7 +72,7 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
             ],
             tools=[_extra_menu(shortened(names[-1], 70))] if "extra" in offer else (),
             axes={"extra": EXTRAS.index(options.extra)},
-            partial=opening or ("extra" in offer and not offer.whole),
+            partial="extra" in offer and not offer.whole,
             opening=opening,
             pace=3000,
             poster=panels.THETA,

@@ -15,16 +15,12 @@ MOST_REDRAWN = 25  # a tree with more nodes would not fit if it closed its gaps,
 
 
 def tree_panel(whole: Diagram, pruning: Pruning, opening: bool) -> Panel:
-    """An `opening` has the pictures of only the first step and the chosen one."""
     folded = [subtree.folded for subtree in pruning.subtrees]
     weakest = [*folded[1:], []]
-    starts, diagrams = zip(*_layouts(whole, pruning), strict=True)
+    starts, diagrams = zip(*([(0, whole)] if opening else _layouts(whole, pruning)), strict=True)
     pictures: list[Markup] = []
     for start, end, diagram in zip(starts, [*starts[1:], len(folded)], diagrams, strict=True):
         steps = range(start, end)
-        if opening and start > 0 and pruning.chosen not in steps:
-            pictures.append(None)
-            continue
         outlines = (_outlines(diagram, folded[step], weakest[step]) for step in steps)
         pictures.append(_picture(diagram, pruning, by("step", outlines, [0, *steps[1:]])))
     caption = by("step", map(outlined, folded, weakest))

@@ -79,6 +79,5 @@ class TreePruning(Widget[PruningView, DecisionTree]):
                 zoom_menu() if "zoom" in offer else None,
             ],
             poster=pruning.chosen,
-            partial=offer.opening,
             opening=offer.opening,
         )

@@ -52,7 +52,7 @@ def _centred(chart: Chart, text: Markup, y: float, look: str) -> Markup:
     return label(text, (chart.x.start + chart.x.end) / 2, y, look)
 
 
-def histogram(run: Samples, across: Span, height: int) -> Markup:
+def histogram(run: Samples, across: Span, height: int, opening: bool) -> Markup:
     words, (low, high) = Words(run), across
     centre = run.centre if math.isfinite(run.centre) else (low + high) / 2
     pixel = (high - low) / (NARROW - MARGINS)
@@ -67,6 +67,10 @@ def histogram(run: Samples, across: Span, height: int) -> Markup:
     chart = Chart(
         across, (0, tallest / (1 - ABOVE / (height - MARGINS))), _axis_name(run), say("count"), height=height
     )
+    top = RULERS[1] + 26
+    truth, name = _upright(chart, run.truth, "dashed.chosen", top + 6), _centre_name(chart, run, words, top)
+    if opening:
+        return chart.picture(truth, name)
     wide, tall = chart.x(low + width) - chart.x.start, chart.y(0) - chart.y(1)
     brick = f"h{wide - 0.8:.1f}v{tall * 0.86:.1f}h{0.8 - wide:.1f}z"
     corners = chart.points(centre + bins * width, levels)
@@ -75,14 +79,13 @@ def histogram(run: Samples, across: Span, height: int) -> Markup:
         _beyond(wanted < first, message("← {count}"), chart.x.start + 2, chart.y(piles[first]) - 4, "start"),
         _beyond(wanted > last, message("{count} →"), chart.x.end - 2, chart.y(piles[last]) - 4, "end"),
     ]
-    top = RULERS[1] + 26
     return chart.picture(
         el("path.fill.model", d=so_far(landed, late=True), opacity=0.5),
         *(_falling(run, corners, brick, turn, top) for turn in (0, 1)),
-        _upright(chart, run.truth, "dashed.chosen", top + 6),
+        truth,
         _upright(chart, run.centre, "thin.data", top + 6) if run.resampled else None,
         *beyond,
-        _centre_name(chart, run, words, top),
+        name,
         *_rulers(chart, run, words),
     )
 

@@ -1,6 +1,7 @@
 """The main picture: the population, the rows of this sample with their line, and the lines before it."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -43,17 +44,23 @@ class Rows:
         runs, chart = self.runs, self.chart
         backdrop = thin(len(self.plane.x), BACKDROP)
         population = chart.dots(self.plane.x[backdrop], self.plane.y[backdrop], "pale.footprints")
+        caption = say("Adjusted: the other features' part is removed.") if self.plane.adjusted else None
+        drawn = chart.picture(
+            el("g", population, opacity=0.75),
+            chart.inside(None if runs.opening else self._samples(), runs.each(self._fixed_lines)),
+            runs.each(self._key),
+        )
+        return panel(runs.each(self._name), drawn, el("p.muted", caption) if caption else None)
+
+    def _samples(self) -> Markup:
+        runs = self.runs
         dots = [
             runs.each(self._resampled_dots) if method == "bootstrap" else self._sampled_dots()
             for method in runs.methods
         ]
-        caption = say("Adjusted: the other features' part is removed.") if self.plane.adjusted else None
-        drawn = chart.picture(
-            el("g", population, opacity=0.75),
-            chart.inside(runs.each(self._earlier_lines), by("method", dots), runs.each(self._lines)),
-            runs.each(self._key),
-        )
-        return panel(runs.each(self._name), drawn, el("p.muted", caption) if caption else None)
+        paths = cache(lambda run: self._paths(run.lines(self.plane, self.ends)))
+        earlier = runs.each(lambda run: _earlier_lines(paths(run)))
+        return el("g", earlier, by("method", dots), runs.each(lambda run: _latest_line(paths(run))))
 
     def _name(self, run: Samples) -> Markup:
         if run.resampled:
@@ -110,14 +117,8 @@ class Rows:
             for a, b in self.chart.y(np.atleast_2d(heights)).tolist()
         ]
 
-    def _earlier_lines(self, run: Samples) -> Markup:
-        paths = self._paths(run.lines(self.plane, self.ends))
-        layers = ([d if k % LAYERS == layer else "" for k, d in enumerate(paths)] for layer in range(LAYERS))
-        return el("g", *(el("path.line.thin.model", d=so_far(own), opacity=0.2) for own in layers))
-
-    def _lines(self, run: Samples) -> Markup:
-        now = el("path.line.thick.model.glide", d=current(self._paths(run.lines(self.plane, self.ends))))
-        lines = [while_drawing(run.plan.samples, now)]
+    def _fixed_lines(self, run: Samples) -> Markup:
+        lines = []
         if run.resampled:
             lines.append(el("path.line.data", d=self._paths(run.one_line(self.plane, self.ends))[0]))
         if run.truth is not None:
@@ -130,3 +131,12 @@ class Rows:
         true = label(say("- - true line"), x.end - 2, 20, "small.halo.chosen", "end")
         one = label(say("— the sample's line"), x.start + 5, 20, "small.halo.data", "start")
         return el("g", one if run.resampled else None, None if run.truth is None else true)
+
+
+def _earlier_lines(paths: list[str]) -> Markup:
+    layers = ([d if k % LAYERS == layer else "" for k, d in enumerate(paths)] for layer in range(LAYERS))
+    return el("g", *(el("path.line.thin.model", d=so_far(own), opacity=0.2) for own in layers))
+
+
+def _latest_line(paths: list[str]) -> Markup:
+    return while_drawing(len(paths), el("path.line.thick.model.glide", d=current(paths)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...models.sampling import METHODS, SIZES, Samples
 from ...scene.chart import Span, span
-from ...scene.layout import Axes
+from ...scene.layout import Axes, Offer
 from ...scene.markup import Markup, by
 
 NEAR = 1.25  # a round size this close to the chosen one, or to all the rows, is no stop of its own
@@ -25,8 +25,9 @@ def sizes_for(run: Samples) -> list[int]:
 
 
 class Runs:
-    def __init__(self, chosen: Samples, slides: bool, switches: bool, whole: bool) -> None:
-        self.chosen = chosen
+    def __init__(self, chosen: Samples, slides: bool, switches: bool, offer: Offer) -> None:
+        self.chosen, whole = chosen, offer.whole
+        self.opening = offer.opening and not chosen.resampled  # then no sample is drawn yet
         self.stops = sizes_for(chosen) if slides else [chosen.plan.n]
         self.choices = METHODS if switches else (chosen.plan.method,)
         # A quick first scene holds only the run on screen.

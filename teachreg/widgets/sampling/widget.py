@@ -67,9 +67,9 @@ class Sampling(QuizWidget[SamplingView, Samples]):
     def draw(result: Samples, options: SamplingView, offer: Offer) -> Scene:
         # A quiz's answers belong to one n and one method.
         slides, switches = (control in offer and not options.quiz for control in ("n", "method"))
-        runs, words, samples = Runs(result, slides, switches, offer.whole), Words(result), result.plan.samples
+        runs, words, samples = Runs(result, slides, switches, offer), Words(result), result.plan.samples
         height = QUIZ_HEIGHT if options.quiz else HEIGHT
-        piles = runs.each(lambda run: histogram(run, runs.estimate_span(run), height))
+        piles = runs.each(lambda run: histogram(run, runs.estimate_span(run), height, runs.opening))
         bars = runs.each(
             lambda run: (two_intervals if run.resampled else intervals)(run, runs.estimate_span(run), height)
         )
@@ -95,6 +95,7 @@ class Sampling(QuizWidget[SamplingView, Samples]):
             axes=runs.axes,
             settings=runs.settings,
             partial=not offer.whole and len(runs.stops) * len(runs.choices) > 1,
+            opening=runs.opening,
         )
 
 

@@ -60,26 +60,28 @@ class Diagram(Drawing):
 
     def picture(
         self,
-        show: Callable[[int, Markup], Markup],
+        show: Callable[[int, Markup], Markup] | None,
         behind: Markup = None,
         under: Markup = None,
         over: Markup = None,
         reaching: float = 0,
     ) -> Element:
-        """`show(number, marks)` says when the branches and children of a node are there.
+        """`show(number, marks)` says when the branches and children of a node are there; None is never.
 
         The other marks go `behind` everything, `under` the cards and `over` them, `reaching` so far down.
         """
-        inner = [number for number in sorted(self.nodes) if 2 * number in self.nodes]
-        lines = [show(k, el("g.appear", *self.branches(k))) for k in inner]
-        boxes = [show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))) for k in inner]
+        lines, boxes = [], []
+        for k in sorted(self.nodes):
+            if show and 2 * k in self.nodes:
+                lines.append(show(k, el("g.appear", *self.branches(k))))
+                boxes.append(show(k, el("g.appear", self.fork(k), self.card(2 * k), self.card(2 * k + 1))))
         marks = [behind, el("g", *lines), under, el("g", self.card(1), *boxes), over]
         return pannable(say("The tree"), self.width, max(self.height, reaching), *marks, zooms=ZOOMS)
 
     def panel(
         self,
         caption: Markup,
-        show: Callable[[int, Markup], Markup],
+        show: Callable[[int, Markup], Markup] | None,
         behind: Markup = None,
         under: Markup = None,
         over: Markup = None,
