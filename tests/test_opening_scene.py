@@ -8,6 +8,7 @@ from PIL import Image
 
 import teachreg as tr
 from teachreg.language.width import length
+from teachreg.player.hosts import _registry
 from teachreg.scene.export import png
 from teachreg.scene.markup import longest
 from teachreg.scene.still import still
@@ -105,7 +106,9 @@ def test_an_option_can_change_before_the_forest_is_grown(twins):
 
 
 @pytest.mark.parametrize("bad", [{"trees": 0}, {"mtry": 99}, {"test": 2}, {"seed": -1}, {"observation": {}}])
-def test_a_mistake_is_still_refused_by_the_call(bad, monkeypatch):
+def test_a_mistake_is_refused_by_the_call_and_leaves_no_widget(bad, monkeypatch):
     monkeypatch.setattr("teachreg.player.widget.can_open_early", lambda: True)
+    before = set(_registry())
     with pytest.raises(ValueError, match=next(iter(bad))):
         tr.Ensemble("mpg ~ .", CARS, **bad)
+    assert set(_registry()) <= before

@@ -8,7 +8,8 @@ import os
 import time
 import weakref
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 from html import escape
 from pathlib import Path
@@ -161,8 +162,22 @@ class Hosted(anywidget.AnyWidget):
     def _hear(self, message: dict[str, Any]) -> None:
         raise NotImplementedError
 
+    @contextmanager
+    def _connecting(self, early: bool) -> Iterator[None]:
+        """Open the channel to the browser, before or after the widget is made. A refused call leaves none."""
+        if not early:
+            yield
+            return self._connect()
+        self._connect()
+        try:
+            with self.hold_sync():
+                yield
+        except BaseException:
+            self.layout.close()
+            self.close()
+            raise
+
     def _connect(self) -> None:
-        """Open the channel to the browser."""
         anywidget.AnyWidget.__init__(self)
         self.on_msg(lambda widget, message, buffers: widget._receive(message))
 

@@ -50,6 +50,11 @@ def pack(scene: Scene, speed: bool, effort: int = 1) -> bytes:
     return gzip.compress(text.encode(errors="replace"), effort, mtime=0)
 
 
+def empty_stage() -> bytes:
+    """The scene of a widget that Python is still making."""
+    return pack(Scene(title="", note="", last=0, narration=say("Working…"), places=[], opening=True), False)
+
+
 def embed(scene: Scene, speed: bool, step: int, axes: Axes) -> str:
     """HTML that plays the scene wherever it is put, with no kernel and no network."""
     state = json.dumps({"step": step, "_axes": axes, "error": ""})

@@ -96,22 +96,23 @@ class Widget(Hosted, Generic[Options, Result]):
                     trait.class_init(cls, name)
 
     def __init__(self, options: Options) -> None:
-        # Everything that can fail comes first, so that a refused call leaves no widget behind.
         given = {name: _own(getattr(options, name)) for name in self._option_names}
         self._options = replace(options, **given)
-        self._open(self._options)
-        self._commit(given)
-        self._show()
-        self.step = options.step
-        self._connect()
+        opening = np.array_equal(options.step, 0) and can_open_early()
+        if opening:  # the browser starts the player meanwhile
+            self._scene = page.empty_stage()
+        with self._connecting(early=opening):
+            self.scene = self._first_scene(self._options, opening)
+            self._commit(given)
+            self._show()
+            self.step = options.step
         self._made = True
 
-    def _open(self, options: Options) -> None:
+    def _first_scene(self, options: Options, opening: bool) -> Scene:
         # In an export by marimo, nobody waits for a first picture, and nobody would ask for the rest.
-        opening = np.array_equal(options.step, 0) and can_open_early()
-        offer = replace(self._offer(options, marimo.unattended()), opening=opening)
+        offer = replace(self._offer(options, whole=marimo.unattended()), opening=opening)
         sketch = self.sketch(options) if opening else None
-        self.scene = self.draw(self.result if sketch is None else sketch, options, offer)
+        return self.draw(self.result if sketch is None else sketch, options, offer)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Setting a misspelt option, or the formula, would otherwise do nothing and say nothing."""

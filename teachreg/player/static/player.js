@@ -15,7 +15,9 @@ function unpack(bytes) {
 
 /** Once for a widget, even if its cell is out of sight and is not drawn. @param {{model: any}} widget */
 function initialize({ model }) {
-  unpack(model.get("_scene")); // it comes a little before the output that shows it
+  // The first scene comes a little before the output that shows it.
+  const start = () => (model.off("change:_scene", start), unpack(model.get("_scene")));
+  model.on("change:_scene", start);
   return keepPicture(model);
 }
 
