@@ -24,10 +24,11 @@ def test_repeated_rows_give_the_trees_of_their_copies(classes, gaps):
     copied = grow(Features(X[:, rows], levels), Y[:, rows], np.split(np.arange(3 * n), 3), rules)
 
     assert len(drawn.surrogates.node) > 20
-    for name in "feature", "threshold", "side", "n", "mean", "stop":
+    for name in "feature", "threshold", "side", "n", "stop":
         np.testing.assert_array_equal(getattr(drawn, name), getattr(copied, name))
     for name in "node", "feature", "threshold", "agreeing":
         np.testing.assert_array_equal(getattr(drawn.surrogates, name), getattr(copied.surrogates, name))
+    np.testing.assert_allclose(drawn.mean, copied.mean, atol=1e-14)
     np.testing.assert_allclose(drawn.gain, copied.gain)
 
 

@@ -21,7 +21,7 @@ def best_surrogates(
     found = [Surrogates.none(splits)]
     if not (most and needed.any()):
         return found[0]
-    below, above = (level.for_all_draws(1.0 * (side == which)) for which in (BELOW, ABOVE))
+    below, above = (level.for_all_draws(1 * (side == which)) for which in (BELOW, ABOVE))
     other_features = np.arange(len(level.features))[:, None] != splits.feature
     for candidates in level.candidates(other_features & needed):
         if isinstance(candidates, Tally):
@@ -48,14 +48,14 @@ def by_number(cuts: NumberCuts, below: np.ndarray, above: np.ndarray) -> Surroga
     agreeing = np.maximum(same, opposite) * allowed
 
     best = runs.first_best(agreeing)
-    usable = np.flatnonzero(agreeing[best] > 0)
-    best = best[usable]
-    direction = np.where(same[best] > opposite[best], 1, -1)
+    usable = np.flatnonzero(agreeing.take(best) > 0)
+    best = best.take(usable)
+    direction = np.where(same.take(best) > opposite.take(best), 1, -1)
     return Surrogates(
         **vars(cuts.questions(usable, best)),
-        node=cuts.node[usable],
+        node=cuts.node_of(usable),
         direction=direction,
-        agreeing=agreeing[best].astype(int),
+        agreeing=agreeing.take(best),
     )
 
 

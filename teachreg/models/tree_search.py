@@ -184,15 +184,15 @@ def search_of(result: DecisionTree, hidden: Collection[int] = ()) -> Search:
     most = int(np.clip(CUTS_IN_ALL // (len(nodes) * len(features)), FEWEST_CUTS, MOST_CUTS))
 
     def record(level: Level, cuts: Cuts, allowed: np.ndarray, gains: np.ndarray) -> None:
-        bests = cuts.runs.first_best(gains)
-        for run, place in enumerate((level.first + cuts.node).tolist()):
+        bests, allowed = cuts.runs.first_best(gains).ravel(), np.broadcast_to(allowed, gains.shape).ravel()
+        for run, place in enumerate((level.first + cuts.node_of(np.arange(len(bests)))).tolist()):
             if node := searched.get(place):
-                start = cuts.runs.starts[run]
-                at = start + np.flatnonzero(allowed[start : start + cuts.runs.sizes[run]])
+                own = cuts.positions(run)
+                at = own[allowed[own]]
                 sample: Sampler = disguised if node.number in hidden else partial(evenly, most=most)
                 if at.size:
-                    tried = _sampled(result, node, cuts, run, at, gains, int(bests[run]), sample)
-                    node.tried[cuts.feature[run]] = tried
+                    tried = _sampled(result, node, cuts, run, at, gains.ravel(), int(bests[run]), sample)
+                    node.tried[cuts.feature.flat[run]] = tried
 
     result.regrown(record)
     return Search(nodes, price)
@@ -209,7 +209,7 @@ def _sampled(
     sample: Sampler,
 ) -> Tried:
     """Keep a few of one run's allowed cuts, which are `at` these positions."""
-    untried, order = node.tried[cuts.feature[run]], None
+    untried, order = node.tried[cuts.feature.flat[run]], None
     if isinstance(cuts, NumberCuts):
         low, high = cuts.neighbours(np.array([run]), at)
     else:
@@ -220,7 +220,7 @@ def _sampled(
     at, mean = at[kept], node.mean
     if untried.gaps:  # the rows that have the feature have a mean of their own
         mean = result.design.target.x[node.rows][~np.isnan(untried.feature.x[node.rows])].mean()
-    left_sum, after = cuts.left_sum[0, at], node.deviance - gains[at]
+    n, left_sum, after = cuts.n.at(at), cuts.left_sum.take(at), node.deviance - gains[at]
     after[after < TIED_GAINS * node.deviance] = 0  # what the subtraction leaves of an exact fit
     return Tried(
         untried.feature,
@@ -229,7 +229,7 @@ def _sampled(
         high[kept],
         gain=np.where(gains[at] <= NO_GAIN * node.deviance, 0, gains[at]),
         after=after,
-        means=mean + np.array([left_sum / cuts.n.left[at], -left_sum / cuts.n.right[at]]),
+        means=mean + np.array([left_sum / n.left, -left_sum / n.right]),
         best=int(at.searchsorted(best)),
         order=order,
     )

@@ -10,6 +10,7 @@ import numpy as np
 
 BELOW, UNDECIDED, ABOVE = -1, 0, 1  # the sides of a cut
 LEAF = -1  # in place of a feature
+GAP = 0  # in place of a rank
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +32,42 @@ class Features:
         return self.X[feature, rows]
 
     @cached_property
+    def numbers(self) -> np.ndarray:
+        """The features that have an order."""
+        return np.flatnonzero(self.levels == 0)
+
+    @cached_property
+    def categories(self) -> list[int]:
+        return np.flatnonzero(self.levels).tolist()
+
+    @cached_property
+    def most_levels(self) -> int:
+        return int(self.levels.max())
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether some row lacks one of the `numbers`."""
+        return bool(np.isnan(self.X[self.numbers, self.ascending[:, -1]]).any())
+
+    @cached_property
     def ascending(self) -> np.ndarray:
-        """[feature, place]: the rows in the order of its values, and then the number n for each gap."""
-        order = np.full(self.X.shape, self.n, np.int32)
-        for own, x in zip(order, self.X, strict=True):
-            present = np.flatnonzero(x == x)
-            own[: len(present)] = present.take(x.take(present).argsort())
+        """[number, place]: the rows in the order of its values, and then those that lack it."""
+        order = np.empty((len(self.numbers), self.n), np.int32)
+        for own, j in zip(order, self.numbers, strict=True):
+            gap = np.isnan(self.X[j])  # NaN would send NumPy to a slower sort
+            own[:] = np.where(gap, np.inf, self.X[j]).argsort()
         return order
 
     @cached_property
-    def ranks(self) -> list[np.ndarray | None]:
-        """For each place in `ascending`, a number that equal values share. None if no two are equal."""
-        ranks: list[np.ndarray | None] = []
-        for order, x in zip(self.ascending, self.X, strict=True):
-            values = np.append(x, np.nan).take(order)
-            changes = np.append(True, values[1:] != values[:-1])
-            ranks.append(None if changes.all() else changes.cumsum(dtype=np.int32))
-        return ranks
+    def ranks(self) -> np.ndarray | None:
+        """[number, row]: 1 for its lowest value, 2 for the next, and GAP. None with no ties and no gaps."""
+        ranks, most, tied = np.empty(self.ascending.shape, np.min_scalar_type(self.n)), 0, False
+        for own, order, j in zip(ranks, self.ascending, self.numbers, strict=True):
+            values = self.X[j].take(order)
+            rising = np.append(True, values[1:] > values[:-1]).cumsum(dtype=ranks.dtype)
+            own[order] = np.where(np.isnan(values), GAP, rising)
+            most, tied = max(most, rising[-1]), tied or rising[-1] < self.n
+        return ranks.astype(np.min_scalar_type(most), copy=False) if tied or self.has_gaps else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +82,9 @@ class Questions:
         """The side of each row, by its own entry's question. A gap is UNDECIDED."""
         feature, threshold = self.feature.take(entries), self.threshold.take(entries)
         x = features.at(feature, rows)
-        side = (x >= threshold).astype(np.int8) - (x < threshold)
+        side = (x >= threshold).view(np.int8) - (x < threshold).view(np.int8)
         if self.side.shape[1]:
-            named = np.flatnonzero((features.levels[feature] > 0) & (side != UNDECIDED))
+            (named,) = ((features.levels > 0).take(feature) & (side != UNDECIDED)).nonzero()
             side[named] = self.side[entries[named], x[named].astype(int)]
         return side
 
@@ -173,12 +193,12 @@ class Tree(Splits):
         otherwise: "LastResort | None" = larger_side,
     ) -> np.ndarray:
         """The node at which each row ends. With no `otherwise`, only the splits themselves are asked."""
-        at = np.zeros(len(rows), int) + roots
-        moving = np.flatnonzero(self.feature[at] != LEAF)
+        at, split = np.zeros(len(rows), np.intp) + roots, self.feature != LEAF
+        (moving,) = split.take(at).nonzero()
         while moving.size:
-            nodes = at[moving]
-            at[moving] = reached = self.step(nodes, features, rows[moving], otherwise)
-            moving = moving[(reached != nodes) & (self.feature[reached] != LEAF)]
+            nodes = at.take(moving)
+            at[moving] = reached = self.step(nodes, features, rows.take(moving), otherwise)
+            moving = moving.take(((reached != nodes) & split.take(reached)).nonzero()[0])
         return at
 
     def visits(self, features: Features) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -191,12 +211,16 @@ class Tree(Splits):
             at = self.step(nodes, features, rows, lambda tree, waiting: tree.majority[waiting])
             going = (at != nodes) & (self.feature[at] != LEAF)
 
-    def branch(self, root: int) -> "Tree":
-        """One tree of a forest, which has no surrogates, as a table of its own."""
+    def nodes_under(self, root: int) -> np.ndarray:
+        """The places of one tree's nodes, in the table's order."""
         levels = [np.array([root])]
         while (inner := levels[-1][self.feature[levels[-1]] != LEAF]).size:
-            levels.append(np.column_stack([self.child[inner], self.child[inner] + 1]).ravel())
-        nodes = np.concatenate(levels)
+            levels.append((self.child[inner, None] + (0, 1)).ravel())
+        return np.concatenate(levels)
+
+    def branch(self, root: int) -> "Tree":
+        """One tree of a forest, which has no surrogates, as a table of its own."""
+        nodes = self.nodes_under(root)
         return replace(self.take(nodes), child=nodes.searchsorted(self.child[nodes]))
 
 

@@ -1,73 +1,50 @@
-"""The rows are sorted by each feature once. Picking out a node's rows then leaves them in order."""
-
-from collections.abc import Iterator
-from itertools import groupby
+"""The rows are sorted by each feature once. Parting them into left and right then leaves them in order."""
 
 import numpy as np
 
-from .nodes import Features
+from .nodes import ABOVE, BELOW, Features
 
-BLOCK = 60_000  # small features are worked on together, up to this many values, which fit in the cache
+BLOCK = 100_000  # small features are worked on together, up to this many values, which fit in the cache
 NOT_DRAWN = -1
+
+# Once it has freed a large array, glibc keeps that much memory at hand. Until then it returns every block's
+# arrays to the system, and fetching them again costs a fifth of the time. This one is never written to.
+np.empty(16 * 2**20, np.uint8)
+
+
+def blocks(count: int, length: int) -> list[slice]:
+    """Some lists of one length, a few at a time."""
+    together = max(1, BLOCK // length)
+    return [slice(start, start + together) for start in range(0, count, together)]
 
 
 class Sorted:
-    """The draws that have a value, in its order within each tree, for each of some neighbouring features."""
+    """A line of draws for each feature that is a number: node by node, and in a node by value, gaps last.
 
-    def __init__(self, features: Features, which: slice, draw_of: np.ndarray, draws: int) -> None:
-        self.features = np.arange(which.start, which.stop)
-        order, ranks = features.ascending[which], features.ranks[which]
-        self.has_gaps = bool((order[:, -1] == features.n).any())
-        every = draw_of.take(order, axis=1)  # [group of trees, feature, place]
-        self.draws = self._cells = every.ravel()
-        if len(order) > 1:  # the places of the draws in a table [feature, draw]
-            self._cells = (every + draws * np.arange(len(order))[:, None]).ravel()
-        self.value = None  # equal for equal values
-        if any(rank is not None for rank in ranks):
-            distinct = np.arange(features.n, dtype=np.int32)
-            self.value = np.concatenate([distinct if rank is None else rank for rank in ranks] * len(every))
-        self._live = draws
-        self._keep(self.draws != NOT_DRAWN)
+    A node has the same places in every line.
+    """
 
-    def _keep(self, wanted: np.ndarray) -> None:
-        if not wanted.all():
-            (kept,) = wanted.nonzero()
-            self.draws = self.draws.take(kept)
-            self._cells = self._cells.take(kept) if len(self.features) > 1 else self.draws
-            self.value = None if self.value is None else self.value.take(kept)
+    def __init__(self, features: Features, draw_of: np.ndarray, root: np.ndarray) -> None:
+        """`draw_of` is [group of trees, row]. Each draw starts at its `root`."""
+        self.length = len(root)
+        self.lines = np.empty((len(features.numbers), self.length), np.intp)
+        for some in blocks(len(self.lines), self.length):
+            draws: np.ndarray = draw_of.take(features.ascending[some], axis=1).swapaxes(0, 1).ravel()
+            if draw_of.size > self.length:
+                draws = draws.take((draws != NOT_DRAWN).nonzero()[0])
+            draws = draws.reshape(-1, self.length)
+            if len(draw_of) <= root[-1]:  # the trees of a group are still mixed
+                draws = np.take_along_axis(draws, root.take(draws).argsort(kind="stable"), axis=1)
+            self.lines[some] = draws
 
-    def forget(self, live: np.ndarray, count: int) -> None:
-        """Drop the draws that have reached their leaves, once there are enough for that to save time."""
-        if count < 0.7 * self._live:
-            self._live = count
-            self._keep(live.take(self.draws))
-
-    def by_node(self, node_of: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The positions of the draws of each `wanted` [feature, node] in turn; and, unsorted, whose they are.
-
-        The second may also hold a number past the last pair's, for draws that are not wanted.
-        """
-        count = np.count_nonzero(wanted)
-        # A stable sort keeps the order of the values. On integers of 16 bits it takes linear time.
-        run_of = np.full((len(wanted), wanted.shape[1] + 1), count, np.min_scalar_type(count))
-        run_of[:, :-1][wanted] = np.arange(count)
-        run = run_of.take(node_of, axis=1).take(self._cells)
-        used = run < count
-        if (total := np.count_nonzero(used)) > 0.7 * len(run):  # the few others sort to the end
-            return run.argsort(kind="stable")[:total], run
-        (positions,) = used.nonzero()
-        run = run.take(positions)
-        return positions.take(run.argsort(kind="stable")), run
-
-
-def in_blocks(features: Features, draw_of: np.ndarray, draws: int) -> Iterator[Sorted | int]:
-    """The features in order: numbers sorted in blocks, and each category by its position."""
-    together = max(1, BLOCK // draws)
-    for is_category, group in groupby(range(len(features)), lambda j: features.levels[j] > 0):
-        neighbours = list(group)
-        if is_category:
-            yield from neighbours
-        else:
-            for start in neighbours[::together]:
-                which = slice(start, min(start + together, neighbours[-1] + 1))
-                yield Sorted(features, which, draw_of, draws)
+    def part(self, side: np.ndarray) -> None:
+        """Put the draws whose `side` is BELOW in front, and those ABOVE behind them. Drop the rest."""
+        below, length = np.count_nonzero(side == BELOW), np.count_nonzero(side)
+        for some in blocks(len(self.lines), self.length):
+            draws = self.lines[some, : self.length].ravel()
+            sides = side.take(draws)
+            front, back = draws.take((sides == BELOW).nonzero()[0]), draws.take((sides == ABOVE).nonzero()[0])
+            lines = self.lines[some]
+            lines[:, :below] = front.reshape(len(lines), below)
+            lines[:, below:length] = back.reshape(len(lines), length - below)
+        self.length = int(length)
