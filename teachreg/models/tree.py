@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -20,7 +20,8 @@ from ..errors import InputError
 from ..language.messages import say, say_counted
 from ..numerics import subtrees
 from ..numerics.level import Level
-from ..numerics.nodes import ABOVE, BELOW, LEAF, Questions, Stop, Tree
+from ..numerics.members import side_by_side
+from ..numerics.nodes import ABOVE, BELOW, LEAF, Features, Questions, Stop, Tree
 from .folds import FoldsOption, assign_folds
 from .result import Result, copied_property, denoise, progress
 from .thresholds import Threshold, thresholds
@@ -83,17 +84,29 @@ def _held_out(result: "DecisionTree", fold: np.ndarray) -> np.ndarray:
     # A held-out row needs surrogates if it has a gap, or a category that a node never met.
     in_need = bool(design.n_with_gaps or features.levels.any())
     mid_range = np.append(np.finfo(float).max, np.sqrt(np.maximum(cps[:-1] * cps[1:], 0)))
-    sums = np.zeros((len(cps), 2))
-    for _, train, test in progress(hold_out(fold), say("Cross-validating"), fold.max() + 1):
-        # A split has the same price a row in every fold, so cp is restated against the fold's own root.
-        sample = [np.flatnonzero(train)]
-        ratio = root * train.mean() / (Level.of_roots(features, Y, sample).risk[0] or root)
-        rules = replace(result.rules, cp=result.rules.cp * ratio, surrogates_everywhere=in_need)
-        tree = grow(features, Y, sample, rules)
-        complexity, rows = pruning.complexities(tree, rules.cp) / ratio, np.flatnonzero(test)
-        sums += subtrees.held_out_errors(tree, complexity, mid_range, features, design.target.x, rows)
+    rules, sums = replace(result.rules, surrogates_everywhere=in_need), np.zeros((len(cps), 2))
+    folds = progress(hold_out(fold), say("Cross-validating"), fold.max() + 1)
+    while some := list(islice(folds, side_by_side(design.n))):  # small trees grow side by side
+        trains, tests = ([np.flatnonzero(one[k]) for one in some] for k in (1, 2))
+        trees, complexity = _fold_trees(features, Y, trains, rules, root)
+        sums += subtrees.held_out_errors(trees, complexity, mid_range, features, design.target.x, tests)
     error, squares = sums.T
     return np.column_stack([error, np.sqrt(np.maximum(squares - error**2 / design.n, 0))]) / root
+
+
+def _fold_trees(
+    features: Features, Y: np.ndarray, trains: list[np.ndarray], rules: Rules, root: float
+) -> tuple[Tree, np.ndarray]:
+    """The folds' trees in one table, and each node's complexity on the scale of the whole tree's `root`."""
+    # A split has the same price a row in every fold, so cp is restated against the fold's own root.
+    risks, shares = Level.of_roots(features, Y, trains).risk, np.array(list(map(len, trains))) / features.n
+    ratios = root * shares / np.where(risks > 0, risks, root)
+    # They all grow at the lowest price, or less. Pruning then ignores what a tree would not have tried.
+    trees = grow(features, Y, trains, replace(rules, cp=rules.cp * ratios.min()))
+    complexity = np.empty(len(trees.n))
+    for k, ratio in enumerate(ratios):
+        complexity[trees.nodes_under(k)] = pruning.complexities(trees.branch(k), rules.cp * ratio) / ratio
+    return trees, complexity
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -36,8 +36,13 @@ class Member:
         return total
 
 
+def side_by_side(rows: int) -> int:
+    """How many trees of this many rows grow together."""
+    return max(1, GROWN_TOGETHER // rows)
+
+
 def batch_sizes(trees: int, rows: int) -> list[int]:
-    most = max(1, GROWN_TOGETHER // rows)
+    most = side_by_side(rows)
     return [min(most, trees - done) for done in range(0, trees, most)]
 
 

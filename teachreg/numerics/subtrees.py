@@ -1,5 +1,7 @@
 """The nested trees that pruning gives, all scored in one pass."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .nodes import ABOVE, BELOW, LEAF, UNDECIDED, Features, Tree
@@ -23,11 +25,16 @@ def _majority_or_right(tree: Tree, nodes: np.ndarray) -> np.ndarray:
 
 
 def held_out_errors(
-    tree: Tree, complexity: np.ndarray, cps: np.ndarray, features: Features, y: np.ndarray, rows: np.ndarray
+    tree: Tree,
+    complexity: np.ndarray,
+    cps: np.ndarray,
+    features: Features,
+    y: np.ndarray,
+    tests: Sequence[np.ndarray],
 ) -> np.ndarray:
-    """Σ error and Σ error² on `rows`, for the tree pruned at each of `cps`."""
+    """Σ error and Σ error² of a table's trees, each on its own test rows, when pruned at each of `cps`."""
     sums, folds_at = np.zeros((len(tree.n), 2)), np.full(len(tree.n), np.inf)
-    at = np.zeros(len(rows), int)
+    rows, at = np.concatenate(tests), np.arange(len(tests)).repeat([len(test) for test in tests])
     while len(rows):  # walk the rows down, noting the error that each node would make as a leaf
         mean = tree.mean[at]
         error = (y[rows] - mean[:, 0]) ** 2 if mean.shape[1] == 1 else 1.0 * (y[rows] != mean.argmax(axis=1))
