@@ -466,3 +466,34 @@ def test_the_widget_counts_new_categories():
         False,
     ]
     assert any("1 row has a category" in text for text in shown(widget, -1))
+
+
+def with_awkward_columns(data):
+    rng = np.random.default_rng(5)
+    grade = pd.Categorical(rng.choice([*"abcde"], len(data)), [*"abcde"], ordered=True)
+    town = rng.choice([*"pqrstuvw"], len(data), p=[0.4, 0.3, 0.1, 0.1, 0.05, 0.03, 0.015, 0.005])
+    return data.assign(
+        grade=grade, town=town, heavy=data.body_mass_g > 4000, y=data.body_mass_g + 200.0 * grade.codes
+    )
+
+
+@pytest.mark.parametrize(
+    ("formula", "options"),
+    [
+        ("y ~ grade + town + heavy + bill_depth_mm", {}),
+        ("y ~ grade + town", {"order": "time", "folds": 5}),
+        ("heavy ~ town + bill_depth_mm", {"folds": 4}),
+        ("species ~ town + grade + y", {"metric": "log_loss", "folds": 4}),
+        ("sex ~ island + y", {"order": "blocks", "folds": 4}),
+    ],
+)
+def test_our_own_models_score_as_they_do_when_each_fold_is_read_afresh(
+    penguins, formula, options, monkeypatch
+):
+    monkeypatch.setattr("teachreg.numerics.members.GROWN_TOGETHER", 1000)  # several batches
+    data = with_awkward_columns(penguins.dropna())
+    ours = {"tree": tr.decision_tree} | ({} if formula.startswith("s") else LINE)
+    wrapped = {name: partial(model) for name, model in ours.items()}
+    quick, plain = (tr.cross_validate(formula, data, models, **options) for models in (ours, wrapped))
+    for name in ours:
+        assert_allclose(quick.held_out.guess[name], plain.held_out.guess[name], rtol=1e-10, atol=1e-10)

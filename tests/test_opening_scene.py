@@ -91,10 +91,10 @@ def test_an_opening_is_a_small_part_of_the_scene(twins):
 def test_a_forest_is_grown_when_it_is_first_needed_and_from_the_data_as_it_was(twins, monkeypatch):
     monkeypatch.setitem(globals(), "CARS", data := CARS.copy())
     plain, quick = twins()
-    assert "RMSE" not in quick._words()
+    assert quick._sketched
     data["mpg"] = 0.0
     assert quick.result.errors.equals(plain.result.errors)
-    assert quick._words() == repr(plain)
+    assert repr(quick) == repr(plain)
 
 
 @pytest.mark.parametrize("twins", ["ensemble"], indirect=True)

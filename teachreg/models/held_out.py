@@ -17,6 +17,7 @@ from ..language.messages import n_rows, say, sentences
 from ..numerics.tolerances import MOST_LEVERAGE
 from .fold_curves import Curves, Predict, blank_curves, left_out_curves
 from .fold_rows import Rows, no_guesses
+from .fold_shortcuts import Shortcut
 from .folds import Folds
 from .learners import Learner
 from .linear import best_fit, linear_regression
@@ -81,6 +82,7 @@ class Candidate:
 
     def __init__(self, name: str, model: Learner, rows: Rows, folds: Folds, found: HeldOut) -> None:
         self.name, self.model, self.rows, self.folds, self.found = name, model, rows, folds, found
+        self.shortcut = Shortcut(model, rows.design, folds, rows.probabilities)
         design, self.from_one_fit = rows.design, None
         if len(folds.labels) == design.n and not folds.past_only and one_fit_is_enough(model, design.formula):
             self.from_one_fit = _from_one_fit(design)
@@ -95,7 +97,10 @@ class Candidate:
         k = int(self.folds.fold[test.argmax()])
         try:
             with allowing_separation() as separated:
-                predicted, unseen, ask = self.rows.predict(self.model, train, test)
+                if self.shortcut.serves(train):
+                    predicted, unseen, ask = self.shortcut.predict(k, train, test)
+                else:
+                    predicted, unseen, ask = self.rows.predict(self.model, train, test)
         except ValueError as error:
             y = truth(self.rows.design)[train]
             if is_constant(y):

@@ -12,7 +12,7 @@ from ..data.design import Design, make_design
 from ..errors import InputError, InputTypeError
 from ..language.messages import message, say, sentences
 from ..numerics.tolerances import PROBABILITIES_ADD_UP
-from .linear import best_fit, fit_design, linear_regression
+from .linear import LinearModel, best_fit, fit_design, linear_regression
 from .logistic import LogisticModel
 from .result import Result
 from .tree import decision_tree
@@ -65,9 +65,7 @@ def _is_estimator(model: object) -> bool:
 def fit(model: Learner, formula: str, train: pd.DataFrame, whole: Design) -> Fitted:
     """The model, fitted to these rows of the whole data."""
     if model is linear_regression:
-        known = make_design(formula, train)
-        # As many rows as coefficients leave nothing for a summary, but they do fix the predictions.
-        return best_fit(known) if len(known.names) == known.n < whole.n else fit_design(known)
+        return least_squares_on(make_design(formula, train), whole)
     if _is_estimator(model) or not callable(model):
         from sklearn.base import clone
 
@@ -89,6 +87,11 @@ def fit(model: Learner, formula: str, train: pd.DataFrame, whole: Design) -> Fit
             )
         )
     return fitted
+
+
+def least_squares_on(known: Design, whole: Design) -> LinearModel:
+    """As many rows as coefficients leave nothing for a summary, but they do fix the predictions."""
+    return best_fit(known) if len(known.names) == known.n < whole.n else fit_design(known)
 
 
 def _same_target(fitted: Design, whole: Design) -> bool:

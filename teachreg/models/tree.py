@@ -57,10 +57,27 @@ def fit_tree(design: Design, rules: Rules, folds: FoldsOption | None = None, see
     fold = None if folds is None else assign_folds(design, folds, seed).fold
     grown = _grown(design, rules)
     result = DecisionTree(design, rules, grown, pruning.complexities(grown, rules.cp), rules.cp)
-    return result if fold is None else replace(result, held_out=_held_out(result, fold))
+    return result if fold is None else cross_validated(result, fold)
 
 
-def _grown(design: Design, rules: Rules, record: Record | None = None) -> Tree:
+def cross_validated(result: "DecisionTree", fold: np.ndarray) -> "DecisionTree":
+    return replace(result, held_out=_held_out(result, fold))
+
+
+def pruned_trees(design: Design, samples: list[np.ndarray], rules: Rules) -> list[Tree]:
+    """The tree of each sample of the rows, with no surrogates. They grow side by side."""
+    trees = map(_grown(design, rules, samples=samples).branch, range(len(samples)))
+    return [pruning.prune(tree, pruning.complexities(tree, rules.cp), rules.cp) for tree in trees]
+
+
+def leaf_means(tree: Tree) -> np.ndarray:
+    """Each node's prediction of a number."""
+    return denoise(tree.mean[:, 0], np.sqrt(tree.risk / tree.n))
+
+
+def _grown(
+    design: Design, rules: Rules, record: Record | None = None, samples: list[np.ndarray] | None = None
+) -> Tree:
     levels = progress(count(), say("Growing"))
 
     def offer(level: Level) -> np.ndarray:
@@ -73,7 +90,8 @@ def _grown(design: Design, rules: Rules, record: Record | None = None) -> Tree:
         threshold = np.where(ordered, np.floor(questions.threshold) + 0.5, questions.threshold)
         return replace(questions, threshold=threshold)
 
-    tree = grow(tree_features(design), tree_target(design), [np.arange(design.n)], rules, offer, record)
+    samples = samples or [np.arange(design.n)]
+    tree = grow(tree_features(design), tree_target(design), samples, rules, offer, record)
     return replace(between_levels(tree), surrogates=between_levels(tree.surrogates))
 
 
@@ -201,7 +219,7 @@ class DecisionTree(Result):
         tree = self.tree
         if self.design.classes:
             return np.array(self.design.target.levels, object)[tree.mean.argmax(axis=1)[places]]
-        return denoise(tree.mean[:, 0], np.sqrt(tree.risk / tree.n))[places]
+        return leaf_means(tree)[places]
 
     @copied_property
     def nodes(self) -> pd.DataFrame:

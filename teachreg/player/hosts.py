@@ -148,7 +148,7 @@ class Hosted(anywidget.AnyWidget):
         raise NotImplementedError
 
     def _words(self) -> str:
-        """As `repr`, but never waiting for a result."""
+        """As `repr`, but an opening does not wait for the outcome."""
         raise NotImplementedError
 
     def _page(self) -> tuple[str, list[str]]:

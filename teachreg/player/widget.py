@@ -138,7 +138,7 @@ class Widget(Hosted, Generic[Options, Result]):
         raise NotImplementedError
 
     def sketch(self, options: Options) -> Result | None:
-        """A stand-in with the same opening, if the result is slow. It must refuse all that `compute` would."""
+        """A stand-in for a slow result, with the same opening. It must refuse all that `compute` would."""
         return None
 
     @cached_property
@@ -299,7 +299,7 @@ class Widget(Hosted, Generic[Options, Result]):
         return path
 
     def _words(self) -> str:
-        return self.scene.title if self._sketched else repr(self)
+        return self.scene.title if self.scene.opening else repr(self)
 
     def __repr__(self) -> str:
         line = say(

@@ -129,7 +129,7 @@ def written(markup: Markup) -> str:
     if markup.attributes.get("width") == 0:  # a browser draws nothing here, but resvg would not clip
         return ""
     attributes = "".join(
-        f' {name}="{escape(str(value))}"'
+        f' {name}="{escape(value) if isinstance(value, str) else value}"'
         for name, value in markup.attributes.items()
         if not name.startswith(("data-", "aria-", "tabindex", "role"))
     )

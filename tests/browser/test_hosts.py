@@ -208,6 +208,22 @@ def test_the_saved_picture_is_of_the_students_last_step(book, served):
     expect(widget).to_have_attribute("data-same", "yes")  # it was not shown anew
 
 
+def test_a_widget_that_was_never_in_sight_is_saved_with_its_poster_and_outcome(open_notebook, served):
+    call = 'tr.Ensemble("mpg ~ .", cars, trees=5)'
+    book = open_notebook(SETUP, *["pass"] * 60, call, *["pass"] * 60, windowing="full")
+    book.command("notebook:run-all-cells")
+    book.value("0")
+    book.page.wait_for_timeout(1000)
+    book.value("0")  # the kernel answers in order
+    data, same = (
+        save(book, served).cells[61].outputs[0].data,
+        eval(call, {"tr": tr, "cars": tr.datasets.cars()}),
+    )
+    assert words_in(b64decode(re.search('base64,(.*?)"', data["text/html"])[1])) == words_in(same._picture())
+    assert data["text/plain"] == repr(same)
+    book.close()
+
+
 def words_in(svg):
     return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
 

@@ -118,7 +118,9 @@ class Ensemble(Widget[EnsembleView, Trees]):
         # The sample or the residuals are in front while the sentence introduces them.
         introduced = SINGLE_TREES + 1 if result.boosted else SINGLE_TREES
         if offer.opening:  # behind their tabs
-            followed, importance, errors = map(panel, (say("One observation"), say("Importance"), say("Error")))
+            followed, importance, errors = map(
+                panel, (say("One observation"), say("Importance"), say("Error"))
+            )
         else:
             followed = observation_panel(result, observations, times_asked(trees))
             importance, errors = importance_panel(result, opens={tab_axis(2): 2}), errors_panel(result)

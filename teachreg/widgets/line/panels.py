@@ -103,7 +103,13 @@ class Picture:
         places = [live(f"point{row}", place) for row, place in zip(positions, fixed_places, strict=True)]
         drags = [chart.drag("point", handle=f"point{row}", row=row) for row in positions]
         dots = (
-            el("circle.fill.pick.handle", r=self.radius, transform=place, data_drag=drag, data_set=moves(point=k))
+            el(
+                "circle.fill.pick.handle",
+                r=self.radius,
+                transform=place,
+                data_drag=drag,
+                data_set=moves(point=k),
+            )
             for k, (place, drag) in enumerate(zip(places, drags, strict=True))
         )
         return _with_ring(dots, by("point", places), by("point", drags))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from ...data.options import made_from
 from ...language.messages import say
-from ...models.tree import DecisionTree, TreeOptions
+from ...models.folds import assign_folds
+from ...models.tree import DecisionTree, TreeOptions, cross_validated
 from ...models.tree_inputs import tree_design
 from ...models.tree_pruning import pruning_of
 from ...player.widget import View, Widget
@@ -12,7 +13,7 @@ from ...scene.chart import thin
 from ...scene.controls import slider
 from ...scene.layout import Offer, Scene
 from ...scene.markup import Markup, by, during
-from ...scene.panels import place
+from ...scene.panels import panel, place
 from ..trees.diagram import Diagram, drawable_tree, zoom_menu
 from ..trees.points import DRAWN
 from ..trees.regions import can_be_mapped, prediction_panel
@@ -44,7 +45,8 @@ class TreePruning(Widget[PruningView, DecisionTree]):
 
     def compute(self, options: PruningView) -> DecisionTree:
         folds = max(2, min(FOLDS, self._design.n)) if options.folds is None else options.folds
-        return drawable_tree(self._design, options, folds, options.seed)
+        fold = assign_folds(self._design, folds, options.seed).fold
+        return cross_validated(drawable_tree(self._design, options), fold)
 
     @property
     def pruned(self) -> DecisionTree:
@@ -65,6 +67,7 @@ class TreePruning(Widget[PruningView, DecisionTree]):
             return during(pruning.folds_at.get(number, 0), pruning.folds_at.get(number // 2), marks)
 
         regions = prediction_panel(diagram, thin(result.n, DRAWN), while_leaf) if mapped else None
+        table = panel(say("cp table")) if offer.opening else table_panel(pruning)
         return Scene(
             title=say("Pruning: {formula}", formula=result.formula),
             note=note(result.design, DRAWN if mapped else None),
@@ -72,7 +75,7 @@ class TreePruning(Widget[PruningView, DecisionTree]):
             narration=by("step", narration(result, pruning)),
             places=[
                 place(3, tree_panel(diagram, pruning, offer.opening)),
-                place(2, errors_panel(pruning), table_panel(pruning), regions),
+                place(2, errors_panel(pruning), table, regions),
             ],
             tools=[
                 slider("cp", "step", last, cps) if "cp" in offer else None,

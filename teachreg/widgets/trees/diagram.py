@@ -6,7 +6,6 @@ from dataclasses import replace
 from ...data.checks import at_most
 from ...data.design import Design
 from ...language.messages import message, say
-from ...models.folds import FoldsOption
 from ...models.tree import DecisionTree, fit_tree
 from ...models.tree_drawing import MAX_NODES, Drawing
 from ...models.tree_inputs import GrowthRules
@@ -26,9 +25,7 @@ def zoom_menu() -> Markup:
     return menu(say("Zoom"), "zoom", [say("Readable"), say("Whole tree"), "150%", "200%"])
 
 
-def drawable_tree(
-    design: Design, options: GrowthRules, folds: FoldsOption | None = None, seed: int = 0
-) -> DecisionTree:
+def drawable_tree(design: Design, options: GrowthRules) -> DecisionTree:
     """Fit a tree, refusing one with too many nodes to draw."""
     rules = options.rules()
     trials = [rules]
@@ -37,7 +34,7 @@ def drawable_tree(
     for trial in trials:
         tree = fit_tree(design, trial)
         at_most(len(tree.places), MAX_NODES, TOO_MANY_NODES)
-    return tree if folds is None else fit_tree(design, rules, folds, seed)
+    return tree
 
 
 class Diagram(Drawing):
