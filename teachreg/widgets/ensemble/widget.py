@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from ...algorithms.tree import Rules
 from ...data import checks
 from ...data.options import Inputs, made_from
 from ...language.messages import clauses, say, say_counted
-from ...models.ensemble_members import SINGLE_TREES
+from ...models.ensemble_members import SINGLE_TREES, ensemble_rules
 from ...models.ensemble_paths import examples, observed, times_asked, tops
 from ...models.ensemble_result import METHODS, MethodOption, Trees
 from ...models.ensembles import (
@@ -83,13 +84,15 @@ class Ensemble(Widget[EnsembleView, Trees]):
         return fit_boosting(self._design, replace(options, test=test))
 
     def sketch(self, options: EnsembleView) -> Trees | None:
-        """The opening shows a single tree, which is the same however many others follow it."""
+        """The opening shows a single tree, which is the same whatever trees follow it."""
         trees = checks.whole("trees", options.trees, 1, MAX_TREES)
         cells = trees * self._design.n * len(self._design.features)
         # Of classes, the observation is one that the whole ensemble finds hard.
         if self._design.classes or cells > MOST_SKETCHED or trees * DRAWN > DOTS:
             return None
-        return self.compute(replace(options, trees=min(trees, SKETCHED_TREES)))
+        stumps = self.compute(replace(options, trees=min(trees, SKETCHED_TREES), maxdepth=1))
+        depth = Rules.maxdepth if options.maxdepth is None else options.maxdepth
+        return replace(stumps, rules=ensemble_rules(stumps.rules.minsplit, stumps.rules.minbucket, depth))
 
     def _same_trees(self, options: EnsembleView) -> bool:
         """A new observation need not wait for the trees to grow again."""
