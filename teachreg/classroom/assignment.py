@@ -13,6 +13,7 @@ from .assigned import assignment_source
 from .course import edition, lessons_folder
 from .editions import Source
 from .translations import in_its_language, set_language_in
+from .writing import write_whole
 
 
 class Made(NamedTuple):
@@ -52,7 +53,7 @@ def make_assignment(name: str, lessons: list[str], course: Path, update: bool = 
         )
     points = proof.prove(name, files | kept)
     new = {file: content for file, content in files.items() if file not in kept}
-    companions.write(new, folder)
+    write_whole(new, folder)
     return Made([*(folder / file for file in new), *feedback.configure(course)], *points)
 
 

@@ -14,8 +14,9 @@ from PIL import Image
 from ..errors import InputError, NoFileError
 from ..language.catalogues import VARIABLE
 from ..language.messages import commas, language, say, sentences
-from . import built, colab, companions, editions, notebooks, running
+from . import built, colab, editions, notebooks, running
 from .tags import Notebook
+from .writing import write_whole
 
 SOLVED, BLANK = "solutions", "lessons"
 MOST_KERNELS = 4  # at once
@@ -58,7 +59,7 @@ def build(project: Path, words: list[str]) -> list[Path]:
 def _run(source: Path, name: Path, blank: Notebook, files: dict[Path, bytes]) -> bytes:
     """The students' copy with its outputs. It runs with only its companions, as it will for a student."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        companions.write(files | {name: b""}, Path(folder))
+        write_whole(files | {name: b""}, Path(folder))
         try:
             lesson = running.run(
                 nbformat.from_dict(blank), Path(folder, name).parent, **{VARIABLE: language()}

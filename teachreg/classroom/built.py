@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ..language.messages import say
-from . import companions
+from .writing import write_whole
 
 RECORD = Path(".built.json")  # a digest of each file as it was written, to tell whether someone has edited it
 
@@ -31,7 +31,7 @@ def write(files: dict[Path, bytes], target: Path, source: Path, prune: bool = Fa
             if old in record and old not in written and _stored(path) == record[old]:
                 path.unlink()
     record = written if prune else record | written
-    companions.write(files | {RECORD: json.dumps(record, indent=1, sort_keys=True).encode() + b"\n"}, target)
+    write_whole(files | {RECORD: json.dumps(record, indent=1, sort_keys=True).encode() + b"\n"}, target)
 
 
 def is_written(files: dict[Path, bytes], target: Path) -> bool:

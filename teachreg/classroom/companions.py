@@ -103,13 +103,3 @@ def packed(source: str) -> bytes:
 def unpacked(source: str) -> str:
     found = re.search(r'^_PACKED = """([^"]*)"""', source, re.M)
     return zlib.decompress(b64decode(found[1])).decode() if found else source
-
-
-def write(files: dict[Path, bytes], folder: Path) -> None:
-    """Each file whole, or not at all."""
-    for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes(content)
-        partial.replace(path)

@@ -5,6 +5,7 @@ from pathlib import Path
 from ..errors import NoFileError
 from ..language.catalogues import languages
 from ..language.messages import language, say
+from .writing import write_whole
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -45,11 +46,7 @@ def copy_lessons(target: Path) -> tuple[list[Path], list[Path]]:
         path = target / name
         if path.exists() or path.is_symlink():
             kept.append(name)
-            continue
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Whole or not at all: a copy cut short by a full disk would later be kept as the student's work.
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes((source / name).read_bytes())
-        partial.rename(path)
-        copied.append(name)
+        else:
+            write_whole({name: (source / name).read_bytes()}, target)
+            copied.append(name)
     return copied, kept

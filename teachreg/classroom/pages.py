@@ -9,8 +9,8 @@ from pygments.formatters import HtmlFormatter
 
 from ..language.messages import commas, language_tag, say_counted
 from ..scene import palette
-from . import companions
 from .prose import data_address, highlighted
+from .writing import write_whole
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True)
 TEMPLATES.filters.update(ansi=ansi2html, highlighted=highlighted, data_address=data_address)
@@ -24,7 +24,7 @@ TEMPLATES.globals.update(colours=COLOURS + CODE_COLOURS, language_tag=language_t
 
 def write(path: Path, template: str, **values: object) -> None:
     html = TEMPLATES.get_template(template).render(**values).replace("\r\n", "\n")
-    companions.write({Path(path.name): _sealed(html.encode(errors="replace"))}, path.parent)
+    write_whole({Path(path.name): _sealed(html.encode(errors="replace"))}, path.parent)
 
 
 def refuse_to_replace(paths: list[Path]) -> None:

@@ -17,17 +17,18 @@ from traitlets.config import Config
 
 from ..errors import InputError
 from ..language.messages import say, sentences
-from . import companions, running
+from . import running
 from .notebooks import role
 from .tags import Cell, Notebook
 from .verdict import records
+from .writing import write_whole
 
 
 def prove(name: str, files: dict[Path, bytes]) -> tuple[float, float]:
     """The points that the solutions earn, and those that a person must give."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as spare:
         course = Path(spare).resolve()
-        companions.write(files, course / "source" / name)
+        write_whole(files, course / "source" / name)
         _nbgrader(GenerateAssignment, course, name)
         names = [path for path in files if path.suffix == ".ipynb"]
         for student in ("blank", "solved"):

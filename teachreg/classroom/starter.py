@@ -9,10 +9,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..data import datasets
 from ..language.messages import language, say
-from . import companions
 from .build import SOLVED
 from .tags import EXERCISES, NEEDS_NOTEBOOK, QUESTION, Cell
 from .translations import set_language_in
+from .writing import write_whole
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}  # untranslated
 MODULE = '''"""{about}"""
@@ -93,7 +93,7 @@ def start(project: Path) -> list[Path]:
         raise FileExistsError(
             say("{path} is taken, so nothing was written. Move it, or use another name.", path=path)
         )
-    companions.write({Path(file): text.encode() for file, text in texts.items()}, project / SOLVED)
+    write_whole({Path(file): text.encode() for file, text in texts.items()}, project / SOLVED)
     return paths
 
 

@@ -16,6 +16,7 @@ from jupyter_core.paths import jupyter_path
 from ...errors import FileError, InputError
 from ...language.messages import say, sentences, series
 from .. import companions
+from ..writing import write_whole
 from . import pyodide, wheels
 
 STATIC = Path(__file__).parent / "static"
@@ -66,7 +67,7 @@ class Lite:
 
     def _jupyterlite(self, files: dict[Path, bytes], title: str) -> Path:
         project, contents, built = self.scratch / "project", self.scratch / "contents", self.scratch / "built"
-        companions.write({name: _for_this_kernel(name, each) for name, each in files.items()}, contents)
+        write_whole({name: _for_this_kernel(name, each) for name, each in files.items()}, contents)
         options = {
             "contents": [str(contents)],
             "ignore_contents": ["^$"],  # by default it leaves out folders such as lib/
@@ -162,7 +163,7 @@ def _keep_encodings(built: Path, files: dict[Path, bytes]) -> None:
 
 
 def _write_json(path: Path, value: Any) -> None:
-    companions.write({Path(path.name): json.dumps(value, indent=1).encode()}, path.parent)
+    write_whole({Path(path.name): json.dumps(value, indent=1).encode()}, path.parent)
 
 
 def _hashes(folder: Path) -> dict[str, str]:

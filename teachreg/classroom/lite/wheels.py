@@ -20,6 +20,7 @@ from ...data import datasets
 from ...errors import FileError
 from ...language.messages import commas, say
 from .. import companions
+from ..writing import write_whole
 from . import kernel, pyodide
 
 PACKAGE = Path(__file__).parents[2]
@@ -126,7 +127,7 @@ def write(wheels: Wheels, folder: Path) -> dict[str, dict[str, Any]]:
         package, digest = opened(wheel), sha256(wheel).hexdigest()
         name = str(canonicalize_name(package.name))
         path = Path("wheels", digest[:12], file)  # a changed wheel must not come from a browser's cache
-        companions.write({path: wheel}, folder)
+        write_whole({path: wheel}, folder)
         tops = {each.name.removesuffix(".py") for each in ZipPath(BytesIO(wheel)).iterdir()}
         entries[name] = {
             "name": name,
