@@ -3,6 +3,7 @@
 import re
 import sys
 from base64 import b64decode
+from threading import Event
 
 import nbformat
 import pytest
@@ -10,7 +11,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from teachreg import cli
-from teachreg.classroom import course
+from teachreg.classroom import course, running
 
 
 @pytest.fixture(autouse=True)
@@ -119,12 +120,41 @@ def test_no_solution_is_published_even_when_the_lesson_fails(folder):
     assert "top secret" not in str(page) + download
 
 
-def test_the_installed_lessons_run_in_a_copy(folder, monkeypatch):
-    write(folder / "installed/a.ipynb", new_code_cell("open('tree.html', 'w').write('a tree')"))
+def outputs(folder, *names):
+    return [read(folder / f"out/{name}.html").select_one(".output").text.strip() for name in names]
+
+
+def test_the_installed_lessons_run_apart(folder, monkeypatch):
+    for name in "ab":
+        code = f"print('{name}', file=open('log.txt', 'a'), flush=True); print(open('log.txt').read())"
+        write(folder / f"installed/{name}.ipynb", new_code_cell(code))
     monkeypatch.setattr(course, "lessons_folder", lambda: folder / "installed")
     cli.main(["site", "out"])
-    assert read(folder / "out/a.html").select_one(".output").text.strip() == "6"
-    assert [path.name for path in (folder / "installed").iterdir()] == ["a.ipynb"]
+    assert outputs(folder, "a", "b") == ["a", "b"]
+    assert sorted(path.name for path in (folder / "installed").iterdir()) == ["a.ipynb", "b.ipynb"]
+
+
+def test_an_authors_lesson_can_read_what_an_earlier_one_wrote(folder):
+    write(folder / "mine/a.ipynb", new_code_cell("left_open = open('kept.txt', 'w'); left_open.write('yes')"))
+    write(folder / "mine/more/b.ipynb", new_code_cell("print(open('../kept.txt').read())"))
+    build()
+    assert outputs(folder, "more/b") == ["yes"]
+
+
+def test_runs_side_by_side_report_the_first_lessons_error_and_not_the_earliest(monkeypatch):
+    monkeypatch.setattr(running, "kernels_at_once", lambda: 2)
+    third_started = Event()
+
+    def work(lesson):
+        if lesson == "first":
+            assert third_started.wait(10)  # so the second has failed
+        if lesson == "third":
+            third_started.set()
+        raise ValueError(lesson)
+
+    lessons = ["first", "second", "third"]
+    with pytest.raises(ValueError, match="first"), running.side_by_side(work, lessons) as runs:
+        list(runs)
 
 
 @pytest.mark.parametrize("content", ["", "[]", "{}", '{"nbformat": 4, "cells": 3}'])
@@ -137,7 +167,7 @@ def test_a_broken_notebook_is_named(folder, content):
 
 
 def test_a_missing_library_names_the_extra(monkeypatch):
-    for name in ["teachreg.classroom.site"]:
+    for name in ["teachreg.classroom.site", "teachreg.classroom.blocks"]:
         monkeypatch.delitem(sys.modules, name, raising=False)
     monkeypatch.setitem(sys.modules, "nbformat", None)
     with pytest.raises(SystemExit, match="nbformat.*" + re.escape('pip install ".[teach]"')):

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -54,7 +55,7 @@ class Lesson:
         with in_language(self.language):
             return language_tag(), say("English")  # each catalogue gives its own language's name
 
-    @property
+    @cached_property
     def heading(self) -> str:
         return self.prose.first("h1", self.notebook)
 

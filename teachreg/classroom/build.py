@@ -1,12 +1,9 @@
 """Write a project's lessons/ from its solutions/: blank the answers, run each notebook, keep its outputs."""
 
-import os
 import sys
 from base64 import b64decode, b64encode
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 from PIL import Image
@@ -16,10 +13,8 @@ from ..language.catalogues import VARIABLE
 from ..language.messages import commas, language, say, sentences
 from . import built, colab, editions, notebooks, running
 from .tags import Notebook
-from .writing import write_whole
 
 SOLVED, BLANK = "solutions", "lessons"
-MOST_KERNELS = 4  # at once
 
 
 def build(project: Path, words: list[str]) -> list[Path]:
@@ -40,13 +35,10 @@ def build(project: Path, words: list[str]) -> list[Path]:
         with editions.refusing(known[name]):
             solved = known[name].solved()
             blanks[name] = notebooks.student_copy(solved), known[name].files(solved, source)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as kernels:
-        runs = {name: kernels.submit(_run, source, name, *blanks[name]) for name in names}
-        for name, run in runs.items():
-            if run.exception():
-                kernels.shutdown(cancel_futures=True)
+    with running.side_by_side(lambda name: _run(source, name, *blanks[name]), names) as runs:
+        for name in names:
             with editions.refusing(known[name]):
-                files |= {name: run.result()} | blanks[name][1]
+                files |= {name: _stored(next(runs), source / name)} | blanks[name][1]
     built.write(files, target, source)
     try:
         copies = colab.refresh(project)
@@ -56,26 +48,27 @@ def build(project: Path, words: list[str]) -> list[Path]:
     return [*(target / name for name in files), *copies]
 
 
-def _run(source: Path, name: Path, blank: Notebook, files: dict[Path, bytes]) -> bytes:
+def _run(source: Path, name: Path, blank: Notebook, files: dict[Path, bytes]) -> Notebook:
     """The students' copy with its outputs. It runs with only its companions, as it will for a student."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        write_whole(files | {name: b""}, Path(folder))
-        try:
-            lesson = running.run(
-                nbformat.from_dict(blank), Path(folder, name).parent, **{VARIABLE: language()}
-            )
-        except running.CellFailed as error:
-            remedy = say(
-                "If it needs a student's answer, give it the cell tag raises-exception. If it needs a file, "
-                "keep that in {folder}, and write its name in quotes outside the solution.",
-                folder=source,
-            )
-            raise InputError(f"{error}\n{remedy}") from None
+    try:
+        lesson = running.run_apart(name, nbformat.from_dict(blank), files, **{VARIABLE: language()})
+    except running.CellFailed as error:
+        remedy = say(
+            "If it needs a student's answer, give it the cell tag raises-exception. If it needs a file, "
+            "keep that in {folder}, and write its name in quotes outside the solution.",
+            folder=source,
+        )
+        raise InputError(f"{error}\n{remedy}") from None
     running.inspect(lesson)
+    return lesson
+
+
+def _stored(lesson: Notebook, path: Path) -> bytes:
+    """Its file, with smaller pictures. Warnings are printed, and left out."""
     for cell in (cell for cell in lesson.cells if cell.cell_type == "code"):
         for output in list(cell.outputs):
             if output.get("name") == "stderr":  # it would show the paths of the author's computer
-                print(say("{path} gives a warning:", path=source / name), output.text, file=sys.stderr)
+                print(say("{path} gives a warning:", path=path), output.text, file=sys.stderr)
                 cell.outputs.remove(output)
             elif "image/png" in output.get("data", {}):
                 output.data["image/png"] = _smaller(output.data["image/png"])

@@ -1,9 +1,14 @@
 """Run the students' copy of a lesson, and make sure that it gives nothing away."""
 
 import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
@@ -16,15 +21,50 @@ from ..player.hosts import OPENING
 from .options import questions
 from .tags import PREDICT, WORKED_EXAMPLE, Cell, Notebook, has_tag
 from .verdict import records
+from .writing import write_whole
 
 QUIET_KERNEL = ["--IPKernelApp.log_level=ERROR", "--HistoryManager.hist_file=:memory:"]
+MOST_KERNELS = 4  # at once; each takes about 200 MB
+
+T, R = TypeVar("T"), TypeVar("R")
 
 
 class CellFailed(InputError):
     pass
 
 
-def run(notebook: Notebook, folder: Path, **environment: str) -> Notebook:
+def kernels_at_once() -> int:
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cpus, MOST_KERNELS)
+
+
+@contextmanager
+def side_by_side(work: Callable[[T], R], lessons: Iterable[T]) -> Iterator[Iterator[R]]:
+    """Each lesson's result or error, in the lessons' order. After an error or Ctrl+C, no more are started.
+
+    The threads share one language, so nothing may change it meanwhile.
+    """
+    threads = ThreadPoolExecutor(kernels_at_once())
+    try:
+        yield threads.map(work, lessons)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def run_in(folder: Path, notebook: Notebook, **environment: str) -> Notebook:
+    """In its author's folder, which keeps the files that it writes."""
+    return _run(notebook, folder, "graceful", environment | {"PYTHONDONTWRITEBYTECODE": "1"})
+
+
+def run_apart(name: Path, notebook: Notebook, files: dict[Path, bytes], **environment: str) -> Notebook:
+    """In a spare folder with only its companions, where it can disturb no other lesson."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        write_whole(files | {name: b""}, Path(folder))
+        # Nothing there is kept, so its kernel need not take half a second to close.
+        return _run(notebook, Path(folder, name).parent, "immediate", environment)
+
+
+def _run(notebook: Notebook, folder: Path, shutdown: str, environment: dict[str, str]) -> Notebook:
     if not any(cell.cell_type == "code" for cell in notebook.cells):
         return notebook
     client = NotebookClient(
@@ -35,11 +75,12 @@ def run(notebook: Notebook, folder: Path, **environment: str) -> Notebook:
         store_widget_state=False,
         allow_error_names=["NotImplementedError"],  # a cell may call a function that is still blank
         extra_arguments=QUIET_KERNEL,
+        shutdown_kernel=shutdown,
     )
     client.on_cell_start = partial(_keep_the_ending_back, client, _revealing(notebook))
     # With no folder of kernels, python3 is this Python, which is sure to have teachreg.
     client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-    quiet = {"TQDM_DISABLE": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    quiet = {"TQDM_DISABLE": "1"}
     try:
         done = client.execute(cwd=folder, env=os.environ | quiet | environment, cleanup_kc=True)
     except (CellExecutionError, DeadKernelError) as error:

@@ -1,8 +1,7 @@
 """The lessons as static pages. Each is one file that holds its widgets, pictures and formulas."""
 
 import re
-import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,9 +22,7 @@ def publish(target: Path, source: Path | None, lite: bool = False, pyodide: str 
     `pyodide` is a folder to copy into the site, "" to download it, or None to leave it on its CDN.
     """
     faults = []
-    with TemporaryDirectory() as copy, TemporaryDirectory() as scratch:
-        if source is None:  # a lesson may write files, which have no place among the installed ones
-            source = Path(shutil.copytree(course.lessons_folder(), copy, dirs_exist_ok=True))
+    with TemporaryDirectory() as scratch:
         start_lite = partial(Lite, target / LITE, Path(scratch), pyodide) if lite else None
         for lesson in _build(source, target, start_lite):
             print(target / lesson.page, flush=True)
@@ -35,15 +32,15 @@ def publish(target: Path, source: Path | None, lite: bool = False, pyodide: str 
 
 
 def _build(
-    source: Path, target: Path, start_lite: Callable[[dict[Path, bytes]], Lite] | None
+    source: Path | None, target: Path, start_lite: Callable[[dict[Path, bytes]], Lite] | None
 ) -> Iterator[Lesson]:
     """Write a page for each lesson, and an index for each language. Yields each once it is written."""
-    books = books_in(source)
+    books = books_in(source or course.lessons_folder())
     everything = [lesson for book in books for lesson in book]
     pages.refuse_to_replace([target / lesson.page for lesson in everything])
     runnable = [lesson for lesson in everything if lesson.source]
     lite = start_lite(_to_run(runnable)) if start_lite else None
-    done = {lesson.name: _run(lesson) for lesson in runnable}
+    done = _run_all(runnable, apart=source is None)
     if lite:  # only the runs have shown that these copies hold no solution
         lite.publish(_to_run(runnable), books[0][-1].heading or _words()["course"])
         (target / ".nojekyll").touch()  # or GitHub Pages would leave out files such as __init__.py
@@ -109,14 +106,36 @@ def _words() -> dict[str, str]:
     }
 
 
-def _run(lesson: Lesson) -> Notebook:
-    """The notebook with widgets that play by themselves or, if it fails, with the outputs that it had."""
+def _run_all(lessons: list[Lesson], apart: bool) -> dict[Path, Notebook]:
+    """The installed lessons run apart, and so side by side.
+
+    An author's run in their own folders, and in order, since one may read a file that another has written.
+    """
+    runs: Iterable[Notebook | running.CellFailed]
+    if apart:
+        with running.side_by_side(partial(_run, apart=True), lessons) as coming:
+            runs = list(coming)
+    else:
+        runs = (_run(lesson, apart=False) for lesson in lessons)
+    return {lesson.name: _to_show(lesson, run) for lesson, run in zip(lessons, runs, strict=True)}
+
+
+def _run(lesson: Lesson, apart: bool) -> Notebook | running.CellFailed:
     assert lesson.source
+    settings = {"TEACHREG_PAGES": "1", VARIABLE: lesson.language}
     try:
-        settings = {"TEACHREG_PAGES": "1", VARIABLE: lesson.language}
-        done = running.run(lesson.notebook, lesson.source.path.parent, **settings)
+        if apart:
+            return running.run_apart(lesson.name, lesson.notebook, lesson.files, **settings)
+        return running.run_in(lesson.source.path.parent, lesson.notebook, **settings)
     except running.CellFailed as error:
-        lesson.faults.append(sentences(say("Its page shows the outputs saved in the notebook."), str(error)))
+        return error
+
+
+def _to_show(lesson: Lesson, done: Notebook | running.CellFailed) -> Notebook:
+    """The notebook with widgets that play by themselves or, if it failed, with the outputs that it had."""
+    assert lesson.source
+    if isinstance(done, running.CellFailed):
+        lesson.faults.append(sentences(say("Its page shows the outputs saved in the notebook."), str(done)))
         lesson.saved_outputs = True
         done = lesson.notebook = _unchecked(lesson.notebook)
     with editions.refusing(lesson.source):

@@ -111,7 +111,7 @@ def test_a_broken_lesson_is_named():
 
 
 def test_build_keeps_the_copies_current_and_tracked_solutions_are_pointed_out(monkeypatch, capsys):
-    monkeypatch.setattr(running, "run", lambda notebook, folder, **environment: notebook)
+    monkeypatch.setattr(running, "run_apart", lambda name, notebook, files, **environment: notebook)
     link(colab=True)
     write("solutions/b.ipynb", new_code_cell("x = 2"))
     cli.main(["build"])
