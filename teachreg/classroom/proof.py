@@ -1,10 +1,13 @@
 """Prove an assignment: release it with nbgrader in a spare folder, and grade its own solutions."""
 
 import logging
-import os
 import shutil
-import sysconfig
+import sqlite3
 import warnings
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,45 +19,60 @@ from nbgrader.utils import capture_log, determine_grade
 from traitlets.config import Config
 
 from ..errors import InputError
-from ..language.messages import say, sentences
+from ..language.messages import in_language, language, say, sentences
 from . import running
 from .notebooks import role
 from .tags import Cell, Notebook
 from .verdict import records
 from .writing import write_whole
 
+Graded = dict[Path, Notebook]
+
 
 def prove(name: str, files: dict[Path, bytes]) -> tuple[float, float]:
     """The points that the solutions earn, and those that a person must give."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as spare:
-        course = Path(spare).resolve()
-        write_whole(files, course / "source" / name)
-        _nbgrader(GenerateAssignment, course, name)
-        names = [path for path in files if path.suffix == ".ipynb"]
-        for student in ("blank", "solved"):
-            shutil.copytree(course / "release" / name, course / "submitted" / student / name)
-        for path in names:
-            _fill_in(course / "submitted" / "solved" / name / path, nbformat.reads(files[path].decode(), 4))
-        _nbgrader(Autograde, course, name)
-        automatic = by_hand = 0.0
-        for path in names:
-            blank, solved = (
-                nbformat.read(course / "autograded" / student / name / path, 4)
-                for student in ("blank", "solved")
-            )
-            try:
-                automatic += _full_points(solved)
-                running.inspect(blank)
-            except InputError as error:
-                raise InputError(
-                    sentences(say("Nothing was written. {file}:", file=path), str(error))
-                ) from None
-            by_hand += sum(cell.metadata.nbgrader.points for cell in solved.cells if is_graded_by_hand(cell))
+    blanks, solutions = _grade_both(name, files)
+    automatic = by_hand = 0.0
+    for path, solved in solutions.items():
+        try:
+            automatic += _full_points(solved)
+            running.inspect(blanks[path])
+        except InputError as error:
+            raise InputError(sentences(say("Nothing was written. {file}:", file=path), str(error))) from None
+        by_hand += sum(cell.metadata.nbgrader.points for cell in solved.cells if is_graded_by_hand(cell))
     return automatic, by_hand
 
 
 def is_graded_by_hand(cell: Cell) -> bool:
     return role(cell, "task") or (role(cell, "grade") and role(cell, "solution"))
+
+
+def _grade_both(name: str, files: dict[Path, bytes]) -> tuple[Graded, Graded]:
+    """A student who hands in the blanks, and one who hands in the solutions."""
+    grade = partial(_grade, name, files, language())
+    if running.kernels_at_once() == 1:
+        return grade("blank"), grade("solved")
+    # nbgrader changes the current folder and the environment, so a thread would not do.
+    with ProcessPoolExecutor(1, get_context("spawn")) as other:
+        blank = other.submit(grade, "blank")
+        solved = grade("solved")
+        return blank.result(), solved
+
+
+def _grade(name: str, files: dict[Path, bytes], spoken: str, student: str) -> Graded:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as spare, in_language(spoken):
+        course, names = Path(spare).resolve(), [path for path in files if path.suffix == ".ipynb"]
+        write_whole(files, course / "source" / name)
+        # For a database with no table, nbgrader takes two seconds to find the version to stamp it with.
+        with closing(sqlite3.connect(course / "gradebook.db")) as gradebook:
+            gradebook.execute("CREATE TABLE spare (unused)")  # untranslated
+        _nbgrader(GenerateAssignment, course, name)
+        submitted = shutil.copytree(course / "release" / name, course / "submitted" / student / name)
+        if student == "solved":
+            for path in names:
+                _fill_in(submitted / path, nbformat.reads(files[path].decode(), 4))
+        _nbgrader(Autograde, course, name)
+        return {path: nbformat.read(course / "autograded" / student / name / path, 4) for path in names}
 
 
 def _nbgrader(step: type, course: Path, name: str) -> None:
@@ -63,13 +81,8 @@ def _nbgrader(step: type, course: Path, name: str) -> None:
         CourseDirectory(root=str(course), assignment_id=name),
         logging.Logger("proof", logging.ERROR),
     )
-    path = os.environ.get("PATH", "")
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), path])  # it runs `alembic`
-    try:
-        with warnings.catch_warnings(action="ignore"):  # those of its database library
-            result = capture_log(step(coursedir=folders, config=config, log=log))
-    finally:
-        os.environ["PATH"] = path
+    with warnings.catch_warnings(action="ignore"):  # those of its database library
+        result = capture_log(step(coursedir=folders, config=config, log=log))
     if not result["success"]:
         raise InputError(
             sentences(
