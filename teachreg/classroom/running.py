@@ -26,7 +26,8 @@ from .writing import write_whole
 QUIET_KERNEL = ["--IPKernelApp.log_level=ERROR", "--HistoryManager.hist_file=:memory:"]
 MOST_KERNELS = 4  # at once; each takes about 200 MB
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class CellFailed(InputError):

@@ -11,7 +11,8 @@ from ..data.design import Design, make_design
 from ..data.options import Inputs, takes
 from ..errors import InputError
 from ..language.messages import message, say, say_counted, series
-from .linear import LinearModel, check_level, fit_design
+from .inference import check_level
+from .linear import LinearModel, fit_design
 from .refitting import Refitter
 from .result import Result, denoise, progress
 

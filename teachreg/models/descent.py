@@ -19,8 +19,8 @@ from ..language.messages import message, say, say_counted
 from ..language.numbers import num
 from ..numerics.tolerances import EXACT_COST
 from .bowl import Bowl, Move
+from .coefficients import denoise_coef, factored, linear_prediction
 from .descent_curves import Curves, curves_of
-from .linear import denoise_coef, factored, linear_prediction
 from .result import denoise, progress
 from .walk import OwnGradient, Status, Walk
 

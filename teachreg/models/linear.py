@@ -1,7 +1,6 @@
 """linear_regression: R's lm() and its summary."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, overload
@@ -15,36 +14,29 @@ from ..algorithms.sampling import confidence_interval
 from ..data import checks
 from ..data.columns import Frame
 from ..data.design import INTERCEPT, Design, make_design
-from ..data.libraries import library
 from ..data.options import Inputs, takes
 from ..errors import InputError
 from ..language.messages import say, say_counted, series
 from ..language.numbers import num
-from ..numerics.factoring import Factor, entangled, factor
+from ..numerics.factoring import Factor, entangled
 from ..numerics.tolerances import EXACT_FIT, FULL_LEVERAGE, LEAST_SSE
 from ..scene.plots.residuals import plot_diagnostics
 from ..scene.plots.style import Grid
 from ..scene.plots.text import legibly
+from .coefficients import Regression, denoise_coef, factored, linear_prediction
 from .diagnostics import diagnose
-from .result import Result, Shown, denoise
+from .inference import check_level, t_multiplier
+from .linear_summary import Summary, summarise
+from .result import denoise
 from .threads import one_thread
 
 Interval = Literal["confidence", "prediction"]
-
-SMALLEST_P = 2e-16  # that R prints
-STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}  # R's mark for a p-value below each level
 
 
 @takes(Inputs)
 def linear_regression(options: Inputs) -> "LinearModel":
     """Fit by least squares, with the numbers of R's `lm(formula, data)`."""
     return fit_design(make_design(options.formula, options.data))
-
-
-@one_thread
-def factored(design: Design) -> Factor:
-    y = design.y
-    return factor((np.column_stack([X, y[rows]]) for rows, X in design.blocks()), design.formula.intercept)
 
 
 def fit_design(design: Design) -> "LinearModel":
@@ -74,54 +66,10 @@ def best_fit(design: Design) -> "LinearModel":
     return LinearModel(design, data, replace(fit, theta=theta, sse=sse))
 
 
-def denoise_coef(theta: np.ndarray, data: Factor, columns: Sequence[int]) -> np.ndarray:
-    """θ, with 0 for a coefficient whose part in the predictions is only rounding error."""
-    scale = np.sqrt(data.sst) / data.length[columns]
-    if data.intercept:
-        scale[0] = np.sqrt(data.sst / data.n) + np.abs(theta) @ np.abs(data.centre[columns])
-    return denoise(theta, scale)
-
-
-def linear_prediction(design: Design, coef: np.ndarray, columns: list[int], data: Frame) -> pd.Series:
-    new = design.new(data)
-    return new.series(new.times(coef, columns))
-
-
-def check_level(level: object) -> float:
-    share = checks.number("level", level)
-    if not 0 < share < 1:
-        raise InputError(
-            say("level is a share between 0 and 1, not {level}. For 95%, use level=0.95.", level=level)
-        )
-    return share
-
-
-def t_multiplier(df: np.ndarray | int, level: float) -> np.ndarray:
-    """How many standard errors an interval reaches to each side: about 2 for 95%."""
-    return np.asarray(-library("scipy.special").stdtrit(df, (1 - check_level(level)) / 2))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class LinearModel(Result):
+class LinearModel(Regression):
     factor: Factor
     fit: Fit
-
-    @property
-    def coef(self) -> pd.Series:
-        """The coefficients, named as in R. An aliased column has none."""
-        return pd.Series(
-            self.fit.theta, np.array(self.design.names)[self.fit.columns], name="coef", copy=True
-        )
-
-    @property
-    def aliased(self) -> list[str]:
-        """Columns that are constant, or a combination of earlier ones. R prints NA for them."""
-        return np.delete(np.array(self.design.names, object), self.fit.columns).tolist()
-
-    @property
-    def df(self) -> int:
-        """The residual degrees of freedom."""
-        return self.n - len(self.fit.columns)
 
     @property
     def sse(self) -> float:
@@ -266,27 +214,8 @@ class LinearModel(Result):
         columns = {"fit": fit, "lower": lower, "upper": upper}
         return pd.DataFrame({name: new.series(x).to_numpy() for name, x in columns.items()}, new.index)
 
-    def summary(self) -> "Summary":
-        special = library("scipy.special")
-        variance, p, error = self.variance, self._n_slopes, self.std_error.to_numpy()
-        t = self.fit.theta / error
-        table = {"estimate": self.coef, "std_error": error, "t": t, "p": 2 * special.stdtr(self.df, -abs(t))}
-        f = self.r2 * self.sst / p / variance if p else None
-        return Summary(
-            model=self,
-            _coefficients=pd.DataFrame(table),
-            _quantiles=pd.Series(
-                denoise(np.quantile(self._residuals, [0, 0.25, 0.5, 0.75, 1]), self.rmse),
-                ["Min", "1Q", "Median", "3Q", "Max"],
-            ),
-            sigma=float(np.sqrt(variance)),
-            df=self.df,
-            r2=self.r2,
-            adj_r2=self.adj_r2,
-            f=f,
-            f_df=(p, self.df),
-            f_p=float(special.fdtrc(p, self.df, f)) if p else None,
-        )
+    def summary(self) -> Summary:
+        return summarise(self)
 
     @legibly
     def plot(self, axes: "Grid | None" = None) -> np.ndarray:
@@ -309,14 +238,7 @@ class LinearModel(Result):
         return plot_diagnostics(diagnose(rows, self.design.target, len(self.fit.columns)), axes)
 
     def _warnings(self) -> list[str]:
-        lines = []
-        if self.aliased:
-            lines.append(
-                say(
-                    "No coefficient for {columns}: constant, or a combination of the others.",
-                    columns=series(self.aliased),
-                )
-            )
+        lines = self._about_aliased()
         if not self.factor.intercept:
             lines.append(
                 say(
@@ -324,8 +246,7 @@ class LinearModel(Result):
                     "Do not compare it with the R² of a model that has an intercept."
                 )
             )
-        if dated := [column.name for column in (self.design.target, *self.design.features) if column.dated]:
-            lines.append(say("Dates count in days since 1970: {columns}.", columns=series(dated)))
+        lines += self._about_dates(self.design.target, *self.design.features)
         if not self.sse:
             lines.append(say("The fit is exact, so there are no residuals from which to work out t and p."))
         return lines
@@ -337,68 +258,3 @@ class LinearModel(Result):
         else:
             fit = say("uncentred R² {r2}, adjusted uncentred R² {adjusted}, RMSE {rmse}", **numbers)
         return [self._title(say("Linear regression")), fit, *self._warnings()], self.coef.to_frame()
-
-
-def p_value(p: float) -> str:
-    return f"< {SMALLEST_P}" if p < SMALLEST_P else f"{p:.3g}"
-
-
-def _stars(p: float) -> str:
-    return next((stars for level, stars in STARS.items() if p < level), "")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Summary(Shown):
-    """All that R's summary(lm(...)) prints."""
-
-    model: LinearModel
-    _coefficients: pd.DataFrame
-    _quantiles: pd.Series
-    sigma: float  # the residual standard error
-    df: int
-    r2: float
-    adj_r2: float
-    f: float | None  # None for a model with no features
-    f_df: tuple[int, int]
-    f_p: float | None
-
-    @property
-    def coefficients(self) -> pd.DataFrame:
-        """estimate, std_error, t and p."""
-        return self._coefficients.copy()
-
-    @property
-    def residual_quantiles(self) -> pd.Series:
-        return self._quantiles.copy()
-
-    def _as_r_prints(self) -> list[str]:
-        quantiles = ", ".join(f"{name} {value:.5g}" for name, value in self._quantiles.items())
-        lines = [  # untranslated
-            f"Residuals: {quantiles}",
-            f"Residual standard error: {self.sigma:.4g} on {self.df} degrees of freedom",
-            f"Multiple R-squared: {self.r2:z.4g}, Adjusted R-squared: {self.adj_r2:z.4g}",
-        ]
-        if self.f_p is not None:
-            lines.append(  # untranslated
-                f"F-statistic: {self.f:.4g} on {self.f_df[0]} and {self.df} DF, p-value: {p_value(self.f_p)}"
-            )
-        return lines
-
-    def _show(self) -> tuple[list[str], pd.DataFrame]:
-        if not self.model.sse:
-            return self.model._show()
-        lines = [
-            self.model._title(say("Linear regression")),
-            *self._as_r_prints(),
-            *self.model._warnings(),
-            say("Significance: *** p < 0.001, ** p < 0.01, * p < 0.05, . p < 0.1"),
-        ]
-        table = self._coefficients
-        shown = {  # untranslated
-            "Estimate": table.estimate,
-            "Std. Error": table.std_error,
-            "t value": table.t.round(3),
-            "Pr(>|t|)": table.p.map(p_value),
-            "": table.p.map(_stars),
-        }
-        return lines, pd.DataFrame(shown)

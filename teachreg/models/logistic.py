@@ -16,13 +16,14 @@ from ..data.columns import Frame
 from ..data.design import Design
 from ..data.options import Inputs, takes
 from ..errors import InputError
-from ..language.messages import say, series
+from ..language.messages import say
 from ..language.numbers import num
-from .linear import STARS, p_value
+from .coefficients import Regression
+from .inference import with_stars
 from .logistic_fit import LogisticFit, fit_logistic
 from .logistic_refusals import about_separation, two_class_design, why_no_fit
 from .metrics import tied
-from .result import Result, Shown, copied_property
+from .result import Shown, copied_property
 
 _separated: ContextVar[list["LogisticModel"] | None] = ContextVar("separated", default=None)
 
@@ -62,7 +63,7 @@ def checked_threshold(threshold: object) -> float:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LogisticModel(Result):
+class LogisticModel(Regression):
     fit: LogisticFit
 
     @property
@@ -76,28 +77,11 @@ class LogisticModel(Result):
         return self.design.target.labels or ["0", "1"]
 
     @property
-    def coef(self) -> pd.Series:
-        """What one more of each feature adds to the log-odds. An aliased column has no coefficient."""
-        return pd.Series(
-            self.fit.theta, np.array(self.design.names)[self.fit.columns], name="coef", copy=True
-        )
-
-    @property
     def odds_ratios(self) -> pd.Series:
         """exp(coef): what one more of each feature multiplies the odds by. The intercept has none."""
         slopes = self.coef.iloc[int(self.design.formula.intercept) :]
         with np.errstate(over="ignore"):
             return pd.Series(np.exp(slopes), name="odds_ratio")
-
-    @property
-    def aliased(self) -> list[str]:
-        """Columns that are constant, or a combination of earlier ones. R prints NA for them."""
-        return np.delete(np.array(self.design.names, object), self.fit.columns).tolist()
-
-    @property
-    def df(self) -> int:
-        """The residual degrees of freedom."""
-        return self.n - len(self.fit.columns)
 
     @property
     def deviance(self) -> float:
@@ -195,15 +179,7 @@ class LogisticModel(Result):
                 negative=negative,
             )
         ]
-        if self.aliased:
-            lines.append(
-                say(
-                    "No coefficient for {columns}: constant, or a combination of the others.",
-                    columns=series(self.aliased),
-                )
-            )
-        if dated := [feature.name for feature in self.design.features if feature.dated]:
-            lines.append(say("Dates count in days since 1970: {columns}.", columns=series(dated)))
+        lines += self._about_aliased() + self._about_dates(*self.design.features)
         if self.fit.separation:
             lines.append(about_separation(self.design, self.fit))
         return lines
@@ -234,7 +210,7 @@ class LogisticSummary(Shown):
         return self._coefficients.copy()
 
     def _show(self) -> tuple[list[str], pd.DataFrame]:
-        model, table = self.model, self._coefficients
+        model = self.model
         null_df = model.n - int(model.design.formula.intercept)
         as_r_prints = [  # untranslated
             f"Null deviance: {model.null_deviance:.5g} on {null_df} degrees of freedom",
@@ -242,17 +218,5 @@ class LogisticSummary(Shown):
             f"AIC: {model.aic:.5g}",
             f"Number of Fisher Scoring iterations: {model.fit.iterations}",
         ]
-        lines = [
-            model._title(say("Logistic regression")),
-            *as_r_prints,
-            *model._notes(),
-            say("Significance: *** p < 0.001, ** p < 0.01, * p < 0.05, . p < 0.1"),
-        ]
-        shown = {  # untranslated
-            "Estimate": table.estimate,
-            "Std. Error": table.std_error,
-            "z value": table.z.round(3),
-            "Pr(>|z|)": table.p.map(p_value),
-            "": [next((stars for level, stars in STARS.items() if p < level), "") for p in table.p],
-        }
-        return lines, pd.DataFrame(shown)
+        lines = [model._title(say("Logistic regression")), *as_r_prints, *model._notes()]
+        return with_stars(lines, self._coefficients, "z")

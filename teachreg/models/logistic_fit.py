@@ -9,7 +9,7 @@ from ..algorithms import logistic
 from ..data.design import Design
 from ..numerics.factoring import Factor, rotate_to_triangle
 from ..numerics.separation import Separation, separation
-from .linear import denoise_coef, factored
+from .coefficients import denoise_coef, factored
 from .threads import one_thread
 
 SETTLED = 1e-8  # as in R: the fit ends when a step changes the deviance by this share

@@ -10,7 +10,8 @@ from ..data.design import BLOCK
 from ..numerics.factoring import entangled, factor, triangle
 from ..numerics.refits import Batch, batches, shifts
 from ..numerics.tolerances import EXACT_FIT
-from .linear import LinearModel, denoise_coef
+from .coefficients import denoise_coef
+from .linear import LinearModel
 from .threads import one_thread
 
 

@@ -16,7 +16,7 @@ from ..data.options import Inputs
 from ..errors import InputError
 from ..language.messages import message, say
 from .bootstrap import fit_to_resample
-from .linear import check_level, t_multiplier
+from .inference import check_level, t_multiplier
 from .refitting import Refits, Refitter
 from .result import Result, denoise
 

@@ -18,7 +18,8 @@ from ..errors import InputError
 from ..language.messages import message, say, series
 from ..numerics.tolerances import SSE_FLOOR as SSE_FLOOR
 from . import student
-from .linear import LinearModel, factored, fit_design
+from .coefficients import factored
+from .linear import LinearModel, fit_design
 from .result import Result, denoise, progress
 from .threads import one_thread
 

@@ -5,7 +5,7 @@ import pandas as pd
 from ...language.messages import say, sentences
 from ...language.numbers import fixed, num
 from ...language.width import shortened
-from ...models.linear import p_value
+from ...models.inference import p_value
 from ...models.selection import Selection
 from ...models.stepwise import Steps
 from ...scene.markup import Markup, by, during, el
