@@ -5,8 +5,10 @@ import os
 import platform
 from importlib import import_module
 
+from .report import show
+
 os.environ["TQDM_DISABLE"] = "1"
-PARTS = ["browser", "functions", "lite", "models", "reading", "sizes"]
+PARTS = ["browser", "commands", "functions", "large", "lite", "models", "reading", "sizes"]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
@@ -15,7 +17,4 @@ if unknown := set(parts) - set(PARTS):
     parser.error(f"no such part: {', '.join(unknown)}")
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for part in parts:
-    for head, rows in import_module(f"benchmarks.{part}").tables():
-        print("", f"| {' | '.join(head)} |", "|---" * len(head) + "|", sep="\n", flush=True)
-        for row in rows:
-            print(f"| {' | '.join(row)} |", flush=True)
+    show(import_module(f"benchmarks.{part}").tables())

@@ -36,3 +36,11 @@ def race(
         f"{target:g}x",
         "yes" if ratio >= target else "**no**",
     ]
+
+
+def show(tables: Iterable[Table]) -> None:
+    """Print each as Markdown, a row as soon as it is measured."""
+    for head, rows in tables:
+        print("", f"| {' | '.join(head)} |", "|---" * len(head) + "|", sep="\n", flush=True)
+        for row in rows:
+            print(f"| {' | '.join(row)} |", flush=True)
