@@ -12,9 +12,8 @@ from ..errors import InputError, NoFileError
 from ..language.catalogues import VARIABLE
 from ..language.messages import commas, language, say, sentences
 from . import built, colab, editions, notebooks, running
+from .course import BLANK, SOLVED
 from .tags import Notebook
-
-SOLVED, BLANK = "solutions", "lessons"
 
 
 def build(project: Path, words: list[str]) -> list[Path]:

@@ -7,6 +7,7 @@ from ..language.catalogues import languages
 from ..language.messages import language, say
 from .writing import write_whole
 
+SOLVED, BLANK = "solutions", "lessons"  # a project's two folders
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 

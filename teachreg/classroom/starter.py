@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..data import datasets
 from ..language.messages import language, say
-from .build import SOLVED
+from .course import SOLVED
 from .tags import EXERCISES, NEEDS_NOTEBOOK, QUESTION, Cell
 from .translations import set_language_in
 from .writing import write_whole
