@@ -77,6 +77,7 @@ RESULTS = {
     "logistic: `summary`, `confusion`, `roc`": Case(
         "repr(fit.summary()), fit.confusion(), fit.roc", LOGISTIC
     ),
+    "logistic: `confint`, 9 features": Case("fit.confint()", f"d = d.iloc[:, -10:]; {LOGISTIC}"),
     "logistic: `predict_proba`": Case("fit.predict_proba(d)", LOGISTIC),
     "tree: `predict`": Case("fit.predict(d)", TREE),
     "tree: `cp_table`, `prune`": Case("fit.cp_table, repr(fit.prune(0.05))", TREE),

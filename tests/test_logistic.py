@@ -37,6 +37,19 @@ def test_it_equals_r(r):
     assert "nan" not in f"{model!r} {model.summary()._repr_html_()}".lower()
 
 
+@pytest.mark.parametrize("r", R["fits"], ids=lambda r: r["formula"])
+def test_its_intervals_equal_rs(r):
+    model = glm(r["formula"], FRAMES[r["data"]])
+    assert list(model.confint().index) == r["names"]
+    assert_allclose(model.confint()[["lower", "upper"]], np.array(r["confint"], float), rtol=1e-6)
+    assert_allclose(model.confint(0.8), np.array(r["confint_80"], float), rtol=1e-6)
+
+
+def test_a_features_interval_follows_its_units_and_not_its_origin():
+    far = MADE.assign(x=1e9 + 1000 * MADE.x, z=1e9 + 1000 * MADE.z)
+    assert_allclose(1000 * glm("y ~ x + z", far).confint()[1:], glm("y ~ x + z", MADE).confint()[1:], 1e-6)
+
+
 @pytest.mark.parametrize("metric", R["loo"])
 def test_leaving_one_out_equals_cv_glm(metric):
     result = tr.cross_validate("y ~ x + g", MADE, {"glm": glm}, folds="loo", metric=metric)

@@ -45,10 +45,18 @@ class Iterate(NamedTuple):
     stride: float  # the most that the whole step would change any row's log-odds
 
 
-def newton(X: np.ndarray, y: np.ndarray) -> Iterator[Iterate]:
-    """Descent in which the curvature of the loss takes the place of α, so that a few steps are enough."""
-    theta = weighted_inverse(X, np.ones(len(y))) @ (X.T @ (R_START * (2 * y - 1)))
-    z = X @ theta
+def first_guess(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return weighted_inverse(X, np.ones(len(y))) @ (X.T @ (R_START * (2 * y - 1)))
+
+
+def newton(
+    X: np.ndarray, y: np.ndarray, theta: np.ndarray, offset: np.ndarray | float = 0
+) -> Iterator[Iterate]:
+    """Descent in which the curvature of the loss takes the place of α, so that a few steps are enough.
+
+    `offset` is a part of each row's log-odds that is held fixed.
+    """
+    z = offset + X @ theta
     deviance = 2 * losses(y, z).sum()
     while True:
         p, q = sigmoid(z), sigmoid(-z)  # q is 1 − p, with no digits lost

@@ -19,8 +19,9 @@ from ..errors import InputError
 from ..language.messages import say
 from ..language.numbers import num
 from .coefficients import Regression
-from .inference import with_stars
+from .inference import check_level, with_stars
 from .logistic_fit import LogisticFit, fit_logistic
+from .logistic_profile import profile_intervals
 from .logistic_refusals import about_separation, two_class_design, why_no_fit
 from .metrics import tied
 from .result import Shown, copied_property
@@ -162,6 +163,14 @@ class LogisticModel(Regression):
     def auc(self) -> float:
         """The area under the ROC curve: the chance that a positive row is ranked above a negative one."""
         return scores.auc(self.design.target.x == 1, self._probabilities)
+
+    def confint(self, level: float = 0.95) -> pd.DataFrame:
+        """A confidence interval for each coefficient, from its profile likelihood: `lower` and `upper`.
+
+        As in R, an end is missing if it lies too many standard errors away, as for nearly separated classes.
+        """
+        ends = profile_intervals(self.design, self.fit, check_level(level))
+        return pd.DataFrame(ends, self.coef.index, ["lower", "upper"])
 
     def summary(self) -> "LogisticSummary":
         z = self.fit.theta / self.fit.std_error

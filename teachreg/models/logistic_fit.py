@@ -65,8 +65,8 @@ def fit_logistic(design: Design) -> LogisticFit:
 
 def _search(X: np.ndarray, y: np.ndarray, intercept: bool) -> tuple[logistic.Iterate, int, Separation | None]:
     """Newton's last step, its number, and the separation if that is what ended the search."""
-    before = np.inf
-    for count, now in enumerate(islice(logistic.newton(X, y), MOST_STEPS), 2):  # R counts its start as 1
+    before, steps = np.inf, logistic.newton(X, y, logistic.first_guess(X, y))
+    for count, now in enumerate(islice(steps, MOST_STEPS), 2):  # R counts its start as 1
         is_settled = abs(now.deviance - before) < SETTLED * (now.deviance + 0.1)
         is_still = is_settled and now.stride < SHORT_STRIDE
         if is_still and np.abs(now.log_odds).max() < CERTAIN:

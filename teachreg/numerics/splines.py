@@ -48,3 +48,20 @@ def natural_splines(x: np.ndarray, knots: np.ndarray, ends: Ends, intercept: boo
     # After its first two columns, Q holds the mixtures of bumps that have no bend at either end.
     Q = np.linalg.qr(bends.T, mode="complete")[0]
     return basis[:, first:] @ Q[:, 2:]
+
+
+def through(y: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """The cubic spline through y at 0, 1, 2, …, as R's spline() draws it.
+
+    An end piece has the third derivative of the cubic through the four points at that end.
+    """
+    n = len(y)
+    # The second derivatives at the points, from the rule that the slopes of two pieces meet.
+    rules = np.eye(n, k=-1) + 4 * np.eye(n) + np.eye(n, k=1)
+    rules[0, :2] = rules[-1, -2:] = -1, 1
+    third = np.diff(y, 3) if n > CUBIC else [0]
+    bend = np.linalg.solve(rules, [third[0], *6 * np.diff(y, 2), third[-1]])
+    piece = np.minimum(at.astype(int), n - 2)
+    t = at - piece
+    line = (1 - t) * y[piece] + t * y[piece + 1]
+    return line - t * (1 - t) * ((2 - t) * bend[piece] + (1 + t) * bend[piece + 1]) / 6

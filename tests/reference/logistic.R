@@ -20,12 +20,17 @@ stored <- list(made = made, mtcars = mtcars[c("am", "vs", "wt", "hp", "mpg", "cy
 shipped <- function(name) read.csv(sprintf("teachreg/data/files/%s.csv", name), na.strings = c("", "NA"))
 frames <- c(stored, list(cars = shipped("cars"), penguins = shipped("penguins")))
 
+intervals <- function(model, level) {
+  ends <- matrix(suppressMessages(suppressWarnings(confint(model, level = level))), ncol = 2)
+  ends[!is.na(coef(model)), , drop = FALSE]
+}
 fit <- function(data, formula, in_r = formula) {
   model <- suppressWarnings(glm(as.formula(in_r), binomial, frames[[data]]))
   table <- coef(summary(model))
   list(
     data = data, formula = formula, names = I(rownames(table)), table = unname(table),
     numbers = c(deviance(model), model$null.deviance, AIC(model), BIC(model), model$df.residual, model$iter),
+    confint = intervals(model, 0.95), confint_80 = intervals(model, 0.8),
     fitted = unname(head(fitted(model), 5)),
     auc = as.numeric(pROC::auc(model$y, round(fitted(model), 12), direction = "<", quiet = TRUE)),
     confusion = unname(unclass(table(model$y, factor(fitted(model) > 0.3, c(FALSE, TRUE)))))
