@@ -9,7 +9,7 @@ from ..algorithms import logistic
 from ..data.design import Design
 from ..numerics.factoring import Factor, rotate_to_triangle
 from ..numerics.separation import Separation, separation
-from .linear import denoise_coef, factored
+from .coefficients import denoise_coef, factored
 from .threads import one_thread
 
 SETTLED = 1e-8  # as in R: the fit ends when a step changes the deviance by this share
@@ -65,8 +65,8 @@ def fit_logistic(design: Design) -> LogisticFit:
 
 def _search(X: np.ndarray, y: np.ndarray, intercept: bool) -> tuple[logistic.Iterate, int, Separation | None]:
     """Newton's last step, its number, and the separation if that is what ended the search."""
-    before = np.inf
-    for count, now in enumerate(islice(logistic.newton(X, y), MOST_STEPS), 2):  # R counts its start as 1
+    before, steps = np.inf, logistic.newton(X, y, logistic.first_guess(X, y))
+    for count, now in enumerate(islice(steps, MOST_STEPS), 2):  # R counts its start as 1
         is_settled = abs(now.deviance - before) < SETTLED * (now.deviance + 0.1)
         is_still = is_settled and now.stride < SHORT_STRIDE
         if is_still and np.abs(now.log_odds).max() < CERTAIN:
