@@ -11,6 +11,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.api import Gradebook
 
 from teachreg import cli
 from teachreg.classroom.notebooks import exercises_in, role
@@ -75,6 +76,15 @@ def text_in(folder):
     )
 
 
+def class_page():
+    cli.main(["results", "week1"])
+    page = BeautifulSoup(Path("results/week1.html").read_text("utf-8"), "html.parser")
+    return page, [
+        {row.summary.text[:19]: (row.b.text, row.small.text) for row in section.select(".outcome")}
+        for section in page.select("section")
+    ]
+
+
 def test_from_a_blank_folder_to_the_class_page(capsys):
     add_a_choice_a_written_answer_and_a_hidden_test()
     cli.main(["build"])
@@ -113,12 +123,7 @@ def test_from_a_blank_folder_to_the_class_page(capsys):
     assert "That is the intercept." in feedback and "A test in this cell failed." in feedback
     assert not re.search(r"Traceback|worksheet\.py|ones\(77\)|far outside", feedback)
 
-    cli.main(["results", "week1"])
-    page = BeautifulSoup(Path("results/week1.html").read_text("utf-8"), "html.parser")
-    slope, mae, meaning, written = (
-        {row.summary.text[:19]: (row.b.text, row.small.text) for row in section.select(".outcome")}
-        for section in page.select("section")
-    )
+    page, (slope, mae, meaning, written) = class_page()
     ada, bo, cy = (("1 / 3", student) for student in ["ada", "bo", "cy"])
     assert slope == {"Right": ada, "That is the interce": bo, "Not attempted": cy}
     assert mae == {"Right": ada, "That is the total. ": bo, "A test failed, or a": cy}
@@ -131,6 +136,25 @@ def test_from_a_blank_folder_to_the_class_page(capsys):
         "cy typed the id 'guest'.",
         "late has handed in work th",
     ]
+
+    # A grade that is changed by hand overrules the check, up or down.
+    with Gradebook("sqlite:///gradebook.db") as book:
+        for student, score in {"ada": 0, "bo": 0.5, "cy": 1}.items():
+            book.find_grade("mae-check", "week1_stats", "week1", student).manual_score = score
+        book.db.commit()
+    assert class_page()[1] == [
+        slope,
+        {
+            "Right": ("1 / 3", "cy (by hand: 1 of 1)"),
+            "That is the total. ": ("1 / 3", "bo (by hand: 0.5 of 1)"),
+            "Passed the check, b": ("1 / 3", "ada (by hand: 0 of 1)"),
+        },
+        meaning,
+        written,
+    ]
+    Path("gradebook.db").unlink()
+    assert "gradebook.db is missing" in class_page()[0].select("#flags li")[-1].text
+    assert not Path("gradebook.db").exists()
 
     # A mistake that is named later reaches the assignment, and the instructor's own changes stay.
     edit(MODULE, "decimals=1,", "decimals=1, late_mistakes={'Zero.': lambda data: 0},")

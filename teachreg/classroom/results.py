@@ -1,10 +1,12 @@
-"""What did the class get wrong? A page made from nbgrader's graded notebooks. No student's code is run."""
+"""What did the class get wrong? A page made from nbgrader's records. No student's code is run."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
+from nbgrader.api import Grade, Gradebook
 from nbgrader.utils import determine_grade
 
 from ..errors import InputError, NoFileError
@@ -15,6 +17,11 @@ from .proof import is_graded_by_hand
 from .tags import Cell, Notebook
 from .verdict import records
 from .worksheet import student_id
+
+
+class Score(NamedTuple):
+    earned: float
+    points: float
 
 
 @dataclass
@@ -29,19 +36,28 @@ class Tally:
     others: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # no mistake is named
     written: dict[str, str] = field(default_factory=dict)  # by student
 
-    def count(self, student: str, cell: Cell | None) -> None:
-        if cell is None:
+    def count(self, student: str, cell: Cell | None, given: Score | None) -> None:
+        """`given` is the score that a person gave, if any. As in nbgrader, it overrules the check."""
+        if given:
+            student = say(
+                "{student} (by hand: {earned:g} of {points:g})",
+                student=student,
+                earned=given.earned,
+                points=given.points,
+            )
+        earned, points = determine_grade(cell) if cell and role(cell, "grade") else (None, 0)
+        failed = next((record for record in records(cell or {}) if record["status"] != "right"), {})
+        passed = earned == points and not failed
+        if not self.by_hand and (given.earned >= given.points if given else passed):
+            self.right.append(student)
+        elif cell is None:
             self.others[say("Not handed in")].append(student)
-            return
-        earned, points = determine_grade(cell) if role(cell, "grade") else (None, 0)
-        found = records(cell)
-        failed = next((record for record in found if record["status"] != "right"), {})
-        if earned is None:
+        elif earned is None:
             self.written[student] = cell.source if role(cell, "solution") else ""
         elif self.by_hand or failed.get("status") == "blank":
             self.others[say("Not attempted")].append(student)
-        elif earned == points and not failed:
-            self.right.append(student)
+        elif passed:
+            self.others[say("Passed the check, but lost points by hand")].append(student)
         elif failed.get("mistakes"):
             for mistake in failed["mistakes"]:
                 self.mistakes[mistake].append(student)
@@ -79,6 +95,8 @@ def write_results(name: str, course: Path) -> tuple[Path, list[str]]:
                 name=name,
             )
         )
+    gradebook = course / "gradebook.db"
+    given = _given_by_hand(gradebook, name) if gradebook.is_file() else {}
     sections, typed = {}, defaultdict[str, set[str]](set)
     for path in sources:
         sections[path.name] = tallies = _tallies(_read(path))
@@ -86,7 +104,8 @@ def write_results(name: str, course: Path) -> tuple[Path, list[str]]:
             cells = _read(folder / path.name).cells if (folder / path.name).exists() else []
             by_id = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in cells}
             for tally in tallies:
-                tally.count(student, by_id.get(tally.grade_id))
+                score = given.get((student, path.stem, tally.grade_id))
+                tally.count(student, by_id.get(tally.grade_id), score)
             typed[student] |= {str(record.get("student")) for cell in cells for record in records(cell)}
     flags = [
         say("{student} typed the id {ids}.", student=student, ids=commas(map(repr, sorted(others))))
@@ -101,6 +120,10 @@ def write_results(name: str, course: Path) -> tuple[Path, list[str]]:
         for folder in _folders(course / "submitted", name)
         if folder.parent.name not in graded
     ]
+    if not gradebook.is_file():
+        flags.append(
+            say("{file} is missing, so grades that you gave by hand are not counted.", file=gradebook)
+        )
     path = course / "results" / f"{name}.html"
     pages.refuse_to_replace([path])
     title = say("Results of {name}", name=name)
@@ -114,6 +137,16 @@ def write_results(name: str, course: Path) -> tuple[Path, list[str]]:
         words=_words(len(graded)),
     )
     return path, flags
+
+
+def _given_by_hand(gradebook: Path, name: str) -> dict[tuple[str, str, str], Score]:
+    """The scores that were set in the Formgrader, by student, notebook and cell."""
+    with Gradebook(f"sqlite:///{gradebook.resolve()}") as book:
+        return {
+            (grade.student.id, grade.notebook.name, grade.name): Score(grade.score, grade.max_score)
+            for grade in book.db.query(Grade)
+            if (grade.manual_score is not None or grade.extra_credit) and grade.assignment.name == name
+        }
 
 
 def _folders(step: Path, name: str) -> list[Path]:
@@ -145,7 +178,6 @@ def _words(students: int) -> dict[str, str]:
     return {
         "about": sentences(
             say_counted("{n} submission was graded.", "{n} submissions were graded.", students),
-            say("The counts are those of the automatic checks, before any change that you make by hand."),
             say("This page names students, so keep it private."),
         ),
         "flags": say("Look into these"),
