@@ -3,6 +3,10 @@
 import gzip
 import json
 import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -14,7 +18,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 import teachreg as tr
 from teachreg.classroom import course, kernels
 from teachreg.classroom.exporting import ReportExporter, ShowPictures
-from teachreg.classroom.saving import STATE, VIEW, export_settings, states_in
+from teachreg.classroom.saving import STATE, VIEW, states_in
 from teachreg.player import page
 from teachreg.player.replay import Left
 
@@ -36,12 +40,29 @@ def with_a_box(notebook, *children):
 
 @pytest.mark.parametrize("sanitise", [False, True])
 def test_html_of_a_released_notebook_has_its_picture(sanitise):
-    exporter = HTMLExporter(config=export_settings(), sanitize_html=sanitise)
+    exporter = HTMLExporter(sanitize_html=sanitise)
     html = exporter.from_notebook_node(released.notebook("saved_widget"))[0]
     assert BeautifulSoup(html, "html.parser").select(
         '.jp-OutputArea img[src^="data:image/svg+xml;base64,PHN2"]'
     )
     assert VIEW not in html and STATE not in html
+
+
+def test_the_command_shows_pictures_with_no_file_of_settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_NO_CONFIG", "1")
+    nbformat.write(released.notebook("saved_widget"), tmp_path / "mine.ipynb")
+    command = [sys.executable, "-m", "nbconvert", "--to", "html", "--stdout", tmp_path / "mine.ipynb"]
+    html = subprocess.check_output(command)
+    assert b'<img src="data:image/svg+xml;base64,PHN2' in re.sub(b' alt="[^"]*"', b"", html)
+    assert VIEW.encode() not in html
+
+
+def test_installing_replaces_no_file_of_the_users():
+    root = Path(__file__).parents[1]
+    build = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["tool"]["hatch"]["build"]
+    for source in build["targets"]["wheel"]["shared-data"]:
+        files = list((root / source).iterdir())
+        assert files and all(file.name.startswith("teachreg") for file in files)
 
 
 def test_other_libraries_widgets_are_exported_as_they_are():
@@ -52,10 +73,11 @@ def test_other_libraries_widgets_are_exported_as_they_are():
     assert sorted(saved.model_name for saved in states_in(both).values()) == ["LayoutModel", "VBoxModel"]
 
 
-def test_a_report_finds_a_widget_in_a_box():
+def test_a_report_finds_a_widget_in_a_box_and_plain_html_sends_the_reader_there():
     notebook = released.notebook("saved_widget")
-    name = notebook.cells.pop().outputs[0].data[VIEW].model_id
-    assert len(reported(with_a_box(notebook, name)).select("[data-scene]")) == 1
+    notebook = with_a_box(notebook, notebook.cells.pop().outputs[0].data[VIEW].model_id)
+    assert HTMLExporter().from_notebook_node(notebook)[0].count("offline, export as Teachreg") == 1
+    assert len(reported(notebook).select("[data-scene]")) == 1
 
 
 def test_a_report_keeps_all_that_the_student_wrote_and_saw():

@@ -8,13 +8,14 @@ from base64 import b64decode
 from pathlib import Path
 from typing import Any
 
-from nbconvert.exporters import Exporter
+from nbconvert.exporters import Exporter, HTMLExporter
 from nbconvert.preprocessors import Preprocessor
+from nbformat.v4 import new_output
 from traitlets import default
 from traitlets.config import Config
 
 from ..language.messages import say
-from .saving import VIEW, Json, drop_unshown, is_ours, outputs_in, states_in
+from .saving import VIEW, Json, drop_unshown, is_ours, outputs_in, parts_of, states_in
 
 PICTURE = re.compile(r'<img src="data:image/svg\+xml;base64,([\w+/=]*)"')
 
@@ -43,11 +44,31 @@ class ShowPictures(Preprocessor):
             ):
                 data["image/svg+xml"] = b64decode(picture[1]).decode()
                 del data["text/html"]
+        for cell in nb.cells:
+            boxes = [
+                output.get("data", {}).get(VIEW, {}).get("model_id") for output in cell.get("outputs", [])
+            ]
+            if any(mine.intersection(parts_of(box, states)) for box in boxes):
+                cell.outputs.append(new_output("display_data", {"text/plain": _about_a_box()}))
         if ours:
             drop_unshown(nb)
             if not any(VIEW in output.get("data", {}) for output in outputs):
                 nb.metadata.pop("widgets", None)
         return nb, resources
+
+
+def _about_a_box() -> str:
+    """A box is ipywidgets' own, and no picture of what it holds is saved."""
+    return say("This box of widgets needs a network. For a page that shows it offline, export as Teachreg.")
+
+
+def _pictures_first(exporter: HTMLExporter) -> list[Any]:
+    return [ShowPictures, *Exporter.default_preprocessors.default()]
+
+
+# A package can give nbconvert a setting only by installing jupyter_nbconvert_config.py, which would replace
+# a user's own. So the default is changed here, and any setting of theirs still wins.
+HTMLExporter._default_preprocessors_default = _pictures_first  # type: ignore[attr-defined]
 
 
 class ReportExporter(Exporter):

@@ -2,7 +2,6 @@
 
 from base64 import b64decode
 from collections import defaultdict
-from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from ..player.replay import Left
 from .kernels import ask_kernel
 from .pages import TEMPLATES
 from .prose import Prose
-from .saving import VIEW, Json, is_ours, outputs_in, states_in
+from .saving import VIEW, Json, is_ours, outputs_in, parts_of, states_in
 
 
 class StudentProse(Prose):
@@ -36,7 +35,7 @@ def report(notebook: Any, name: str, folder: Path) -> str:
     known |= _from_kernels([output for output in outputs if _widget_name(output) not in states])
     widgets = []
     for output in outputs:
-        output.widgets = [known[part] for part in _parts(_widget_name(output), states) if part in known]
+        output.widgets = [known[part] for part in parts_of(_widget_name(output), states) if part in known]
         output.only_picture = not output.widgets and _is_picture_of_widget(output)
         widgets += output.widgets
         if html := output.get("data", {}).get("text/html"):  # an open tag would swallow the rest of the page
@@ -73,13 +72,6 @@ def _widget_name(output: Json) -> str:
     """The view names it. So does our mark, since a notebook that is saved without state loses its views."""
     view = output.get("data", {}).get(VIEW) or output.get("metadata", {}).get("teachreg", {})
     return view.get("model_id", "")
-
-
-def _parts(name: str, states: Json) -> Iterator[str]:
-    """A widget and, if it is a box, all that it holds."""
-    yield name
-    for child in states.get(name, {}).get("state", {}).get("children") or []:
-        yield from _parts(str(child).removeprefix("IPY_MODEL_"), states)
 
 
 def _from_kernels(outputs: list[Json]) -> dict[str, Left]:

@@ -4,15 +4,12 @@ JupyterLab saves the state only of widgets that the running kernel made, and onl
 without its state, it prints "model not found" and ignores the picture. player/static/hosts.js adds the state
 of the other widgets on screen; this covers those whose script never ran, or is too old to do so. Other
 libraries' widgets are left alone.
-
-It also has the server's *Export as HTML* show the pictures, by the preprocessor in exporting.py.
 """
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-
-from traitlets.config import Config
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
@@ -59,6 +56,13 @@ def states_in(notebook: Json) -> Json:
     return notebook["metadata"].get("widgets", {}).get(STATE, {}).get("state", {})
 
 
+def parts_of(name: str, states: Json) -> Iterator[str]:
+    """A widget and, if it is a box, all that it holds."""
+    yield name
+    for child in states.get(name, {}).get("state", {}).get("children") or []:
+        yield from parts_of(str(child).removeprefix("IPY_MODEL_"), states)
+
+
 def _states_on_disk(path: str, contents_manager: Any) -> Json:
     """The states in the file that is about to be replaced. A hook cannot await the manager's own `get`."""
     try:
@@ -76,13 +80,5 @@ def is_ours(saved: Json) -> bool:
     return saved["state"].get("_anywidget_id", "").partition(".")[0] == "teachreg"
 
 
-def export_settings() -> Config:
-    """They add to nbconvert's own list of preprocessors, so a user's list is free to replace the other."""
-    settings = Config()
-    settings.HTMLExporter.default_preprocessors.prepend(["teachreg.classroom.exporting.ShowPictures"])
-    return settings
-
-
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(tidy)
-    server.web_app.settings["config"].merge(export_settings())  # the server reads no nbconvert file
