@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 
 from teachreg import cli
+from teachreg.classroom import proof, rows
 from teachreg.classroom.notebooks import exercises_in, role
 
 from .grader import course, nbgrader  # noqa: F401 (a fixture)
@@ -24,6 +25,7 @@ SOLVED, MODULE = Path("solutions/stats.ipynb"), Path("solutions/exercises_stats.
 
 @pytest.fixture(autouse=True)
 def project(course, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(rows, "UNKNOWN_IDS", 10)
     cli.main(["new", "stats"])
     monkeypatch.chdir("stats")
 
@@ -117,8 +119,8 @@ def test_from_a_blank_folder_to_the_class_page(capsys):
     nbgrader("autograde week1", "export", "generate_feedback week1")
     shutil.copytree("submitted/ada", "submitted/late")
 
-    rows = csv.DictReader(Path("grades.csv").read_text().splitlines())
-    assert {row["student_id"]: float(row["score"]) for row in rows} == {"ada": 3, "bo": 0, "cy": 0}
+    grades = csv.DictReader(Path("grades.csv").read_text().splitlines())
+    assert {row["student_id"]: float(row["score"]) for row in grades} == {"ada": 3, "bo": 0, "cy": 0}
     feedback = BeautifulSoup(text_in("feedback"), "html.parser").get_text()
     assert "That is the intercept." in feedback and "A test in this cell failed." in feedback
     assert not re.search(r"Traceback|worksheet\.py|ones\(77\)|far outside", feedback)
@@ -183,6 +185,24 @@ def test_an_assignment_that_its_own_solutions_fail_is_not_written(old, new, word
     with pytest.raises(SystemExit, match=words):
         cli.main(["assignment", "week1", str(SOLVED)])
     assert not Path("source").exists()
+
+
+def test_an_update_that_would_change_a_students_rows_is_refused(monkeypatch):
+    monkeypatch.setattr(proof, "prove", lambda name, files: (2, 0))
+    update = ["assignment", "week1", str(SOLVED), "--update"]
+    cli.main(update)
+    Path("release/week1").mkdir(parents=True)
+    before = text_in("source")
+    # Rows on which this mistake gives the right slope are drawn again.
+    edit(
+        MODULE, 'mistakes={"That is', 'mistakes={"Capped.": lambda d: min(line(d).coef.iloc[1], 50), "That is'
+    )
+    with pytest.raises(SystemExit, match="other rows in week1_stats"):
+        cli.main(update)
+    assert text_in("source") == before
+    Path("release/week1").rmdir()
+    cli.main(update)
+    assert text_in("source") != before
 
 
 def test_a_build_replaces_its_own_copies_and_never_an_edit():

@@ -8,7 +8,7 @@ import nbformat
 
 from ..errors import InputError, NoFileError
 from ..language.messages import commas, language, say, sentences
-from . import companions, feedback, proof
+from . import companions, feedback, proof, rows
 from .assigned import assignment_source
 from .course import edition, lessons_folder
 from .editions import Source
@@ -50,6 +50,7 @@ def make_assignment(name: str, lessons: list[str], course: Path, update: bool = 
                 path=folder / taken[0],
             )
         )
+    rows.refuse_other_rows(name, course, there, files | kept)
     points = proof.prove(name, files | kept)
     new = {file: content for file, content in files.items() if file not in kept}
     companions.write(new, folder)

@@ -64,12 +64,16 @@ class Worksheet:
             raise InputTypeError(
                 say("{name} has no inputs, so it needs data: a function of rng.", name=personal[0].name)
             )
+        self._source = data
         self._data = self._draw(data, personal) if data else pd.DataFrame()
 
     @property
     def data(self) -> Any:
         """This student's data. Changing it does not change the right answers."""
         return self._data.copy()
+
+    def for_student(self, student: str | int) -> "Worksheet":
+        return Worksheet(list(self.exercises.values()), student, self._source)
 
     def mark(self, name: str, answer: Any) -> Verdict:
         return mark(self._find(name), answer, self._data)
