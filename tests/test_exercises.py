@@ -368,3 +368,5 @@ def test_source_shows_the_code_that_runs():
     from teachreg.algorithms.descent import cost
 
     assert inspect.getsource(cost).strip() in tr.source("descent.cost")._repr_markdown_()
+    with pytest.raises(ValueError, match="has no 'cost'"):
+        tr.source("cost")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from pkgutil import resolve_name
 
+from ..errors import InputError
 from ..language.comments import with_translated_comments
 from ..language.messages import say
 
@@ -29,5 +30,16 @@ def source(*names: str, folded: bool = False) -> Listing:
 
     `folded` keeps it out of sight until a click, for code that answers an exercise.
     """
-    found = (resolve_name(f"teachreg.algorithms.{name}") for name in names)  # untranslated
-    return Listing(with_translated_comments("\n\n".join(map(inspect.getsource, found)).rstrip()), folded)
+    return Listing(with_translated_comments("\n\n".join(map(_source_of, names)).rstrip()), folded)
+
+
+def _source_of(name: str) -> str:
+    try:
+        return inspect.getsource(resolve_name(f"teachreg.algorithms.{name}"))  # untranslated
+    except (AttributeError, TypeError, ValueError):
+        raise InputError(
+            say(
+                'teachreg/algorithms has no {name}. Name a file and its function, as in "descent.cost".',
+                name=repr(name),
+            )
+        ) from None
