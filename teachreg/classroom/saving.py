@@ -4,12 +4,16 @@ JupyterLab saves the state only of widgets that the running kernel made, and onl
 without its state, it prints "model not found" and ignores the picture. player/static/hosts.js adds the state
 of the other widgets on screen; this covers those whose script never ran, or is too old to do so. Other
 libraries' widgets are left alone.
+
+It also stops the server from holding messages back (sending.py).
 """
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from .sending import send_at_once
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
@@ -82,3 +86,4 @@ def is_ours(saved: Json) -> bool:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(tidy)
+    send_at_once(server)
