@@ -18,7 +18,7 @@ from teachreg.data.formula.transforms import FUNCTIONS
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 WIDGETS = [name for name in dir(tr) if hasattr(getattr(tr, name), "CONTROLS")]
-NOT_OPTIONS = {"compute", "draw", "outcome", "scene"}  # these are for a widget's author
+NOT_OPTIONS = {"compute", "draw", "outcome", "scene", "sketch"}  # these are for a widget's author
 
 
 def read(name, section=None):
