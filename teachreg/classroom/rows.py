@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 import pandas as pd
 
 from ..errors import InputError
 from ..language.messages import say
-from . import companions, running
+from . import running
 from .worksheet import Worksheet
 
 UNKNOWN_IDS = 100  # stand in for the students who have not handed in yet
@@ -44,9 +43,7 @@ def _drawn(path: Path, files: dict[Path, bytes], ids: list[str]) -> str:
     notebook = nbformat.reads(files[path].decode(), 4)
     code = f"import {__name__} as rows; print(rows.digest(list(globals().values()), {ids}))"  # untranslated
     notebook.cells.append(nbformat.v4.new_code_cell(code))
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        companions.write(files, Path(folder))
-        done = running.run(notebook, Path(folder))
+    done = running.run_apart(path, notebook, files)
     return "".join(output.text for output in done.cells[-1].outputs if output.get("name") == "stdout")
 
 
