@@ -215,6 +215,16 @@ def test_a_build_replaces_its_own_copies_and_never_an_edit():
     assert "My own title" in text_in("lessons")
 
 
+def test_a_whole_build_removes_the_copy_of_a_withdrawn_lesson():
+    nbformat.write(nbformat.v4.new_notebook(), exam := Path("solutions/exam.ipynb"))
+    cli.main(["build", "--only", "exam"])
+    exam.unlink()
+    cli.main(["build", "--only", "sta"])
+    assert Path("lessons/exam.ipynb").exists()
+    cli.main(["build"])
+    assert [path.name for path in Path("lessons").glob("*.ipynb")] == ["stats.ipynb"]
+
+
 def test_options_that_differ_from_the_module_are_refused():
     add_a_choice_a_written_answer_and_a_hidden_test()
     edit(SOLVED, "**c.**", "")

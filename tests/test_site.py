@@ -53,6 +53,18 @@ def test_pages_are_linked_in_order_and_to_each_other(folder):
     assert "A question?" in index.text
 
 
+def test_a_withdrawn_lesson_loses_its_page_unless_that_was_edited(folder, capsys):
+    for name in ("one", "exam", "notes"):
+        write(folder / f"mine/{name}.ipynb", f"# {name}")
+    build()
+    for name in ("exam", "notes"):
+        (folder / f"mine/{name}.ipynb").unlink()
+    (folder / "out/notes.html").write_text("mine")
+    build()
+    assert sorted(page.stem for page in (folder / "out").glob("*.html")) == ["index", "notes", "one"]
+    assert "exam.html" in capsys.readouterr().err
+
+
 def test_an_index_notebook_names_the_course(folder):
     write(folder / "mine/index.ipynb", "# Statistics 101\n\nWelcome.")
     write(folder / "mine/a.ipynb", "# One")

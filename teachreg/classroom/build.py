@@ -38,7 +38,7 @@ def build(project: Path, words: list[str]) -> list[Path]:
         for name in names:
             with editions.refusing(known[name]):
                 files |= {name: _stored(next(runs), source / name)} | blanks[name][1]
-    built.write(files, target, source)
+    built.write(files, target, source, prune=not words)
     try:
         copies = colab.refresh(project)
     except (FileExistsError, InputError) as error:

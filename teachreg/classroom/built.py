@@ -1,6 +1,7 @@
 """Write a folder that a command makes, and never over what a person has changed in it."""
 
 import json
+import sys
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -13,7 +14,7 @@ RECORD = Path(".built.json")  # a digest of each file as it was written, to tell
 
 def write(files: dict[Path, bytes], target: Path, source: Path, prune: bool = False) -> None:
     """All of the files or none. With `prune`, the others that were made here go, unless they were edited."""
-    record = json.loads((target / RECORD).read_bytes()) if (target / RECORD).exists() else {}
+    record = _read(target / RECORD)
     for name, content in files.items():
         if _stored(target / name) not in (None, record.get(name.as_posix()), _digest(name, content)):
             raise FileExistsError(
@@ -24,14 +25,25 @@ def write(files: dict[Path, bytes], target: Path, source: Path, prune: bool = Fa
                     folder=source,
                 )
             )
+    write_whole(files, target)
+    note(files, target, RECORD, prune)
+
+
+def note(files: dict[Path, bytes], target: Path, record: Path, prune: bool) -> None:
+    """Add files that were just written to a record. With `prune`, its others go, unless they were edited."""
+    earlier = _read(target / record)
     written = {name.as_posix(): _digest(name, content) for name, content in files.items()}
-    if prune:
-        for path in target.rglob("*"):
-            old = path.relative_to(target).as_posix()
-            if old in record and old not in written and _stored(path) == record[old]:
-                path.unlink()
-    record = written if prune else record | written
-    write_whole(files | {RECORD: json.dumps(record, indent=1, sort_keys=True).encode() + b"\n"}, target)
+    for path in sorted(target.rglob("*")) if prune else ():
+        old = path.relative_to(target).as_posix()
+        if old in earlier and old not in written and _stored(path) == earlier[old]:
+            path.unlink()
+            print(say("Removed {path}, since its source is gone.", path=path), file=sys.stderr)
+    text = json.dumps(written if prune else earlier | written, indent=1, sort_keys=True)
+    write_whole({record: f"{text}\n".encode()}, target)
+
+
+def _read(record: Path) -> dict[str, str]:
+    return json.loads(record.read_bytes()) if record.exists() else {}
 
 
 def is_written(files: dict[Path, bytes], target: Path) -> bool:

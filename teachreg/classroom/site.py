@@ -9,11 +9,13 @@ from tempfile import TemporaryDirectory
 from ..errors import InputError
 from ..language.catalogues import VARIABLE
 from ..language.messages import in_language, say, sentences
-from . import course, editions, marks, notebooks, pages, running
+from . import built, course, editions, marks, notebooks, pages, running
 from .blocks import blocks_of
 from .books import LITE, Lesson, books_in
 from .lite.folder import Lite
 from .tags import WORKED_EXAMPLE, Notebook, has_tag
+
+PAGES = Path(".pages.json")  # the record of the pages that the last build wrote
 
 
 def publish(target: Path, source: Path | None, lite: bool = False, pyodide: str | Path | None = None) -> None:
@@ -55,6 +57,9 @@ def _build(
                 )
             lesson.faults += sorted(lesson.prose.faults)
             yield lesson
+    # A lesson that was withdrawn must not stay published.
+    written = {lesson.page: (target / lesson.page).read_bytes() for lesson in everything}
+    built.note(written, target, PAGES, prune=True)
 
 
 def _to_run(lessons: list[Lesson]) -> dict[Path, bytes]:
