@@ -18,7 +18,7 @@ from . import peers
 from .delay import delayed
 from .report import RACE, Table, ms, race
 
-RUNS = 21
+RUNS, TURNS = 21, 9
 OURS, BQPLOT = {".tr-panel": 1}, {".dot": 308, ".curve": 8}  # what is on the page when a picture is whole
 WIDGETS = {
     "FitLine": 'tr.FitLine("mpg ~ weight", cars)',
@@ -44,14 +44,14 @@ class Clocked(harness.Notebook):
         page.add_init_script(path=Path(__file__).with_name("probe.js"))
         super().__init__(page, url(f"lab/workspaces/{name}/tree/{name}.ipynb"))
         self.run(peers.SETUP)
-        self.output, self.bytes = page.locator(".jp-Cell-outputArea"), 0
+        self.output, self.bytes, self.settled = page.locator(".jp-Cell-outputArea"), 0, 0.0
 
     def time(self, action: Callable[[], object], picture: str, ready: Any = None, quiet: int = 250) -> float:
         self.page.evaluate("args => probe.arm(...args)", [picture, ready])
         time.sleep(random.uniform(0, 0.017))  # do not lock on to the frame clock
         action()
         result = self.page.evaluate("quiet => probe.result(quiet)", quiet)
-        self.bytes = result["bytes"]
+        self.bytes, self.settled = result["bytes"], result["settled"]
         return result["time"]
 
     def first_picture(self, code: str, ready: dict[str, int], runs: int = RUNS) -> float:
@@ -63,6 +63,7 @@ class Clocked(harness.Notebook):
         times = []
         for _ in range(runs):
             self.command("notebook:clear-cell-output")
+            self.page.wait_for_timeout(150)  # the last widget has asked for its still picture
             self.value("0")  # the kernel is idle
             self.page.evaluate(f"() => {cell}.node.focus()")
             picture = "img" if "img" in ready else "svg"
@@ -118,8 +119,6 @@ def races(book: Callable[..., Any], port: int) -> Iterator[list[str]]:
         with book() as notebook:
             return notebook.first_picture(code, ready, runs)
 
-    descent, demo = picture(peers.DESCENT, OURS, RUNS), picture(peers.BQPLOT, BQPLOT, RUNS)
-    yield race("run cell → first picture, descent", descent, "bqplot", demo, 2)
     growth, last_picture = (
         picture(WIDGETS["TreeGrowth"], OURS, RUNS),
         picture(peers.PLOT_TREE, {"img": 1}, RUNS),
@@ -133,17 +132,26 @@ def races(book: Callable[..., Any], port: int) -> Iterator[list[str]]:
 
 
 def each_widget(book: Callable[..., Any]) -> Iterator[list[str]]:
-    with book() as notebook:
-        demo = notebook.first_picture(peers.BQPLOT, BQPLOT, 6)
-        yield ["bqplot's descent", ms(demo), "", f"{notebook.bytes / 1000:.0f} kB", ""]
+    """The two sides take turns, since a shared machine's speed drifts from minute to minute."""
+    with book() as ours, book() as theirs:
         for name, code in WIDGETS.items():
-            run, sent = notebook.first_picture(code, OURS, 6), notebook.bytes
+            turns = [
+                (
+                    ours.first_picture(code, OURS, 1),
+                    ours.settled,
+                    theirs.first_picture(peers.BQPLOT, BQPLOT, 1),
+                )
+                for _ in range(TURNS + 1)
+            ]
+            first, whole, demo = map(statistics.median, zip(*turns[1:], strict=True))
             yield [
                 f"`{name}`",
-                ms(run),
-                f"{demo / run:.2f}x",
-                f"{sent / 1000:.0f} kB",
-                ms(notebook.nudges(notebook.control("Step"), ".tr-panels", 5)),
+                ms(first),
+                ms(demo),
+                f"{demo / first:.2f}x" if demo >= 2 * first else f"**{demo / first:.2f}x**",
+                ms(max(first, whole)),
+                f"{ours.bytes / 1000:.0f} kB",
+                ms(ours.nudges(ours.control("Step"), ".tr-panels", 5)),
             ]
 
 
@@ -223,7 +231,9 @@ def tables() -> Iterator[Table]:
             [
                 "on the lessons' data",
                 "run cell → picture",
-                "against bqplot (target 2x)",
+                "bqplot's descent",
+                "ratio (target 2x)",
+                "whole scene",
                 "sent",
                 "step → painted",
             ],

@@ -46,9 +46,9 @@
         if (now() > deadline) throw new Error("the picture did not change, or never settled");
         await new Promise((done) => setTimeout(done, 50));
       }
-      const { start, painted, bytes } = m;
+      const { start, painted, busy, bytes } = m;
       m = null;
-      return { time: painted - start, bytes };
+      return { time: painted - start, settled: busy - start, bytes };
     },
     /** Frames a second over the next two seconds. */
     async frameRate() {

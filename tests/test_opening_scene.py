@@ -105,7 +105,9 @@ def test_an_option_can_change_before_the_forest_is_grown(twins):
     assert quick._picture() == plain._picture()
 
 
-@pytest.mark.parametrize("bad", [{"trees": 0}, {"mtry": 99}, {"test": 2}, {"maxdepth": 31}, {"observation": {}}])
+@pytest.mark.parametrize(
+    "bad", [{"trees": 0}, {"mtry": 99}, {"test": 2}, {"maxdepth": 31}, {"observation": {}}]
+)
 def test_a_mistake_is_refused_by_the_call_and_leaves_no_widget(bad, monkeypatch):
     monkeypatch.setattr("teachreg.player.widget.can_open_early", lambda: True)
     before = set(_registry())

@@ -11,8 +11,9 @@ SETTING = "kernel_websocket_connection_class"
 
 def send_at_once(server: Any) -> None:
     settings = server.web_app.settings
+    usual: Any = settings[SETTING]  # whichever class the server was set to use
 
-    class Prompt(settings[SETTING]):  # type: ignore[misc]  # whichever class the server was set to use
+    class Prompt(usual):
         def connect(self) -> Any:
             self.websocket_handler.set_nodelay(True)
             return super().connect()

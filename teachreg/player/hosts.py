@@ -202,10 +202,11 @@ class Hosted(anywidget.AnyWidget):
             return {"text/plain": words, "text/html": html}, {"teachreg": {"left_out": left_out}}
         if self.comm is None:  # closed
             return {"text/plain": words}, {}
-        if can_open_early():  # anywidget's own would call repr
-            bundle, metadata = {VIEW: self.get_view_spec()}, {}
-        else:
-            bundle, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        # anywidget's own bundle calls repr, which waits for the outcome.
+        forms = (
+            ({VIEW: self.get_view_spec()}, {}) if can_open_early() else super()._repr_mimebundle_(**kwargs)
+        )
+        bundle, metadata = forms or ({}, {})
         bundle["text/plain"] = words  # some versions of anywidget cut it short
         if viewer is Audience.PERSON:
             _tie_to_cell(self)

@@ -194,7 +194,7 @@ class Boundary(Fit):
             for k, side in enumerate([-1, 1]):
                 edges = by("step", self._distances(side * theta, p).round().astype(int).tolist())
                 box: dict[str, Markup] = {"x": edges, "y": -far, "width": 2 * far, "height": 2 * far}
-                shades.append(el(f"rect.fill.c{k}", **box, opacity=0.05, transform=f"scale({side} 1)"))
+                shades.append(el(f"rect.fill.c{k}", **box, fill_opacity=0.05, transform=f"scale({side} 1)"))
         return self._facing_uphill(theta, *shades)
 
     def _line(self, theta: np.ndarray, look: str) -> Markup:
