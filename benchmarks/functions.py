@@ -67,6 +67,12 @@ def races(folder: Path) -> Iterator[list[str]]:
     theirs = median_time(lambda: bag.fit(data.iloc[:, :-1], data.y), 1)
     yield race("`bagging`, 5 trees, 100,000 × 20", ours, "scikit-learn, one core", theirs, 2)
 
+    data, what = made_up(100_000, 50, 13), "`random_forest`, 5 trees, 100,000 × 50"
+    wide = RandomForestRegressor(5, max_features=16, min_samples_split=100, random_state=0)
+    ours = median_time(lambda: tr.random_forest("y ~ .", data, trees=5), 1)
+    theirs = median_time(lambda: wide.fit(data.iloc[:, :-1], data.y), 1)
+    yield race(what, ours, "scikit-learn, with our `mtry` and `minsplit`", theirs, 2)
+
     data, what = made_up(10_000, 50, 12), "`stepwise`, backward, 10,000 × 50"
     ours = median_time(lambda: tr.stepwise("y ~ .", data).history, 7)
     kept = len(

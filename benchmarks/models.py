@@ -17,23 +17,24 @@ SAMPLES = 1_000
 
 
 def ensembles() -> Iterator[list[str]]:
-    """Each side's default call, with 100 trees. scikit-learn's default forest is bagging."""
+    """Each side's default call, with 100 trees and one core. scikit-learn's default forest is bagging."""
     from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 
-    peers = {
-        "random_forest": (
-            "`RandomForestRegressor`, with our `mtry`",
-            RandomForestRegressor(max_features=1 / 3),
-        ),
-        "bagging": ("`RandomForestRegressor`", RandomForestRegressor()),
-        "boosting": ("`GradientBoostingRegressor`", GradientBoostingRegressor()),
+    forest, same_mtry = "`RandomForestRegressor`", "`RandomForestRegressor`, with our `mtry`"
+    boosted = "`GradientBoostingRegressor`"
+    models = {
+        forest: RandomForestRegressor(),
+        same_mtry: RandomForestRegressor(max_features=1 / 3),
+        boosted: GradientBoostingRegressor(),
     }
-    for name, (peer, model) in peers.items():
-        for rows in (400, 1_000, 5_000, 10_000):
-            data, runs = made_up(rows, 9, rows), 3 if rows <= 1_000 else 1
+    peers = {"random_forest": [forest, same_mtry], "bagging": [forest], "boosting": [boosted]}
+    for rows in (400, 1_000, 5_000, 10_000):
+        data, runs = made_up(rows, 9, rows), 5 if rows <= 1_000 else 1
+        X = data.iloc[:, :-1]
+        theirs = {peer: median_time(partial(model.fit, X, data.y), runs) for peer, model in models.items()}
+        for name, rivals in peers.items():
             ours = median_time(partial(getattr(tr, name), "y ~ .", data), runs)
-            theirs = median_time(partial(model.fit, data.iloc[:, :-1], data.y), runs)
-            yield race(f"`{name}`, {rows:,} × 9", ours, peer, theirs, 2)
+            yield from (race(f"`{name}`, {rows:,} × 9", ours, peer, theirs[peer], 2) for peer in rivals)
 
 
 def linear_models(rows: int, columns: int, folder: Path) -> Iterator[list[str]]:
