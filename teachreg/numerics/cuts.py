@@ -190,7 +190,7 @@ class BestSoFar:
         good_enough = runs.spread(np.where(hopeful, largest * (1 - TIED_GAINS), np.inf))
         (near,) = (gains >= good_enough).ravel().nonzero()
         line = near // runs.length
-        run = runs.spread(np.arange(len(largest))).take(near - line * runs.length)
+        run = runs.owner.take(near - line * runs.length)
         if len(near) == np.count_nonzero(hopeful):  # nothing ties
             return run, near
         if self._ranked:

@@ -1,5 +1,7 @@
 """Many short lists laid end to end in one array, so that NumPy loops over them, and not Python."""
 
+from functools import cached_property
+
 import numpy as np
 
 from .tolerances import TIED_GAINS
@@ -12,6 +14,11 @@ class Runs:
         self.sizes = sizes  # none is 0
         ends = sizes.cumsum()
         self.starts, self.lasts, self.length = ends - sizes, ends - 1, int(ends[-1])
+
+    @cached_property
+    def owner(self) -> np.ndarray:
+        """The run of each position."""
+        return self.spread(np.arange(len(self.sizes)))
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """Each run's one value, at all of its positions."""

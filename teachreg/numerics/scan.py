@@ -75,7 +75,7 @@ class EveryLine:
         self.line = np.arange(len(self._lines))[:, None].repeat(len(scan.nodes), axis=1)
 
     def draws(self, block: slice) -> np.ndarray:
-        return np.ascontiguousarray(self._lines[block, : self.runs.length])
+        return self._lines[block]
 
     def real(self, block: slice) -> np.ndarray | bool:
         return True

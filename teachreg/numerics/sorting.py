@@ -26,25 +26,24 @@ class Sorted:
 
     def __init__(self, features: Features, draw_of: np.ndarray, root: np.ndarray) -> None:
         """`draw_of` is [group of trees, row]. Each draw starts at its `root`."""
-        self.length = len(root)
-        self.lines = np.empty((len(features.numbers), self.length), np.intp)
-        for some in blocks(len(self.lines), self.length):
+        self.lines = np.empty((len(features.numbers), len(root)), np.intp)
+        for some in blocks(*self.lines.shape):
             draws: np.ndarray = draw_of.take(features.ascending[some], axis=1).swapaxes(0, 1).ravel()
-            if draw_of.size > self.length:
+            if draw_of.size > len(root):
                 draws = draws.take((draws != NOT_DRAWN).nonzero()[0])
-            draws = draws.reshape(-1, self.length)
+            draws = draws.reshape(-1, len(root))
             if len(draw_of) <= root[-1]:  # the trees of a group are still mixed
                 draws = np.take_along_axis(draws, root.take(draws).argsort(kind="stable"), axis=1)
             self.lines[some] = draws
 
     def part(self, side: np.ndarray) -> None:
         """Put the draws whose `side` is BELOW in front, and those ABOVE behind them. Drop the rest."""
-        below, length = np.count_nonzero(side == BELOW), np.count_nonzero(side)
-        for some in blocks(len(self.lines), self.length):
-            draws = self.lines[some, : self.length].ravel()
+        old, below, length = self.lines, np.count_nonzero(side == BELOW), np.count_nonzero(side)
+        # The new lines are no longer than the old, so each can be written over those already read.
+        self.lines = old.ravel()[: len(old) * length].reshape(len(old), length)
+        for some in blocks(*old.shape):
+            draws, lines = old[some].ravel(), self.lines[some]
             sides = side.take(draws)
-            front, back = draws.take((sides == BELOW).nonzero()[0]), draws.take((sides == ABOVE).nonzero()[0])
-            lines = self.lines[some]
+            front, back = (draws.take((sides == which).nonzero()[0]) for which in (BELOW, ABOVE))
             lines[:, :below] = front.reshape(len(lines), below)
-            lines[:, below:length] = back.reshape(len(lines), length - below)
-        self.length = int(length)
+            lines[:, below:] = back.reshape(len(lines), length - below)
