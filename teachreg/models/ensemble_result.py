@@ -17,7 +17,7 @@ from ..data.design import Design
 from ..errors import InputError
 from ..language.messages import clauses, commas, message, say, say_counted
 from ..language.numbers import num
-from ..numerics.members import Member, predictions, predictions_along
+from ..numerics.members import Member, gains, predictions, predictions_along
 from .ensemble_grid import GRID_POINTS, Effect, Effects, feature_number, grid_index, grid_of, some_rows
 from .ensemble_members import (
     ScoreTree,
@@ -211,8 +211,7 @@ class Trees(Result):
 
         It is measured on the training rows, so a feature with many values gains some by chance.
         """
-        features = len(self.design.features)
-        return ranked(np.mean([member.gains(features) for member in self.members], axis=0), self.design)
+        return ranked(gains(self.members, len(self.design.features)).mean(axis=0), self.design)
 
     def partial_dependence(self, feature: str, points: int = GRID_POINTS) -> pd.Series | pd.DataFrame:
         """The mean prediction when every training row is given the same value of `feature`, for each value.

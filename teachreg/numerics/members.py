@@ -1,6 +1,6 @@
 """The trees of an ensemble. Those that grew side by side share a table, and are walked together."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -26,14 +26,6 @@ class Member:
     def predicting(self, values: np.ndarray) -> "Member":
         """The same questions, with other values [node, class] at the ends."""
         return replace(self, table=replace(self.table, mean=values))
-
-    def gains(self, features: int) -> np.ndarray:
-        """For each feature, the sum of the gains of this tree's splits on it."""
-        table, nodes, total = self.table, np.array([self.root]), np.zeros(features)
-        while (nodes := nodes[table.feature[nodes] != LEAF]).size:
-            total += np.bincount(table.feature[nodes], table.gain[nodes], features)
-            nodes = np.append(table.child[nodes], table.child[nodes] + 1)
-        return total
 
 
 def side_by_side(rows: int) -> int:
@@ -61,6 +53,19 @@ def predictions_along(
     cells = features.n * len(grid)
     for table, roots in _together(members, SWEPT_TOGETHER // cells):
         yield from _values(table, _ends_along(table, roots, features, j, grid).reshape(len(roots), cells))
+
+
+def gains(members: Sequence[Member], features: int) -> np.ndarray:
+    """[tree, feature]: the sum of the gains of the tree's splits on it."""
+    totals = []
+    for table, roots in _together(members, len(members)):
+        nodes, tree, total = np.array(roots), np.arange(len(roots)), np.zeros(len(roots) * features)
+        while (split := table.feature[nodes] != LEAF).any():
+            nodes, tree = nodes[split], tree[split]
+            total += np.bincount(tree * features + table.feature[nodes], table.gain[nodes], len(total))
+            nodes, tree = np.append(table.child[nodes], table.child[nodes] + 1), np.append(tree, tree)
+        totals.append(total.reshape(len(roots), features))
+    return np.concatenate(totals)
 
 
 def _together(members: Iterable[Member], most: int) -> Iterator[tuple[Tree, list[int]]]:
