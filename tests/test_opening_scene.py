@@ -19,7 +19,7 @@ CARS, PENGUINS = tr.datasets.cars(), tr.datasets.penguins()
 OPENING = {
     "line": lambda **more: tr.FitLine("mpg ~ weight", CARS, **more),
     "descent": lambda **more: tr.GradientDescent("mpg ~ weight", CARS, steps=20, controls=[], **more),
-    "normal": lambda **more: tr.NormalEquation("mpg ~ weight + horsepower", CARS, controls=[], **more),
+    "normal": lambda **more: tr.NormalEquation("mpg ~ weight + horsepower", CARS, **more),
     "growth": lambda **more: tr.TreeGrowth("mpg ~ .", CARS, **more),
     "growth-regions": lambda **more: tr.TreeGrowth("species ~ body_mass_g + sex", PENGUINS, **more),
     "growth-root": lambda **more: tr.TreeGrowth("mpg ~ weight", CARS, cp=0.9, **more),

@@ -8,10 +8,10 @@ from ...language.width import brief
 from .shown import MOST_DIGITS, Shown
 
 
-def narration(shown: Shown, opening: bool) -> list[str]:
+def narration(shown: Shown, without_descent: bool) -> list[str]:
     theta = shown.result.denoised.theta
     if theta is not None:
-        ending = [_risk(shown), _product(shown, theta), "" if opening else _comparison(shown, theta)]
+        ending = [_risk(shown), _product(shown, theta), "" if without_descent else _comparison(shown, theta)]
     elif shown.result.aliased:
         ending = _with_redundant_columns(shown)
     else:

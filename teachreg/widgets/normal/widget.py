@@ -50,19 +50,22 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
 
     @staticmethod
     def draw(result: NormalSolution, options: NormalView, offer: Offer) -> Scene:
-        extras = EXTRAS if "extra" in offer and offer.whole else [options.extra]
-        cases = [what_to_show(result.with_extra(extra)) for extra in extras]
+        # Even a quick scene has the sentences of every choice, so that their box keeps its height.
+        choices = EXTRAS if "extra" in offer else [options.extra]
+        shown = {extra: what_to_show(result.with_extra(extra)) for extra in choices}
+        cases = list(shown.values()) if offer.whole else [shown[options.extra]]
         names = column_names(result.with_extra(None))
         # Only the last step needs gradient descent, which may take thousands of steps of its own.
         opening = offer.opening and result.denoised.theta is not None
         comparison = panels.comparison_to_come if opening else panels.comparison
         stages = (panels.sums, panels.inverse, panels.product, comparison)
         tabs = (panel_by("extra", [stage(case) for case in cases]) for stage in stages)
+        said = (narration(case, opening or not (offer.whole or case is cases[0])) for case in shown.values())
         return Scene(
             title=say("The normal equation: {formula}", formula=result.formula),
             note=note(result.design),
             last=panels.DESCENT,
-            narration=by("extra", (by("step", narration(case, opening)) for case in cases)),
+            narration=by("extra", (by("step", steps) for steps in said)),
             places=[
                 place(
                     1,
