@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from teachreg import read_table
+from teachreg.data.read import layout, sources
 
 from . import reading
 from .reading import remedies
@@ -465,3 +466,29 @@ def test_mg_saved_by_excel(mg):
 def test_line_numbers(read):
     index = read('Title\n\nx,y\n1,"a\nb"\n\n# so far\n3,c\n4,d\n5,e\n', line_numbers=True, skip=[9]).index
     assert (index.name, list(index)) == ("line", [4, 8, 10])
+
+
+FAR_DOWN = {
+    'a,"b, c",1': [["a", "b, c", 1]],
+    'a,"say ""b""",1': [["a", 'say "b"', 1]],
+    'a,5" nail,1\na,6" nail,2': [["a", '5" nail', 1], ["a", '6" nail', 2]],
+    'a,"b\nc,d,2\ne,f,3\ng",1': [["a", "b c,d,2 e,f,3 g", 1]],
+    'a, "b, c", 1': [["a", "b, c", 1]],
+    "北京,上海,1,": [["北京", "上海", 1]],
+    "a,b,001": [["a", "b", "001"]],
+    "x,y,z": [],
+    '"#note",,': [],
+    "# a, b, c": [],
+    ',\u3000,""': [],
+}
+
+
+@pytest.mark.parametrize(("text", "rows"), FAR_DOWN.items())
+def test_a_line_that_needs_attention_among_many_that_do_not(read, monkeypatch, text, rows):
+    monkeypatch.setattr(sources, "BLOCK", 50)
+    monkeypatch.setattr(layout, "PART_CELLS", 1)
+    monkeypatch.setattr(layout, "PART_ROWS", 100)
+    plain = '"p",q,7\r\n' * 150
+    frame = read(f"x,y,z\n{plain}{text}\n{plain}", line_numbers=True, skip=[140])
+    assert frame[149:-150].to_numpy().tolist() == rows
+    assert frame.index[[137, 138, -1]].tolist() == [139, 141, 302 + text.count("\n")]

@@ -1,6 +1,7 @@
 """Tables as people save them. No value is dropped, added or rescaled on a guess.
 
-`sources` gives rows, `layout` finds the table, `columns` and `values` type it, and `totals` checks its sums.
+`sources` and `runs` give rows, `layout` finds the table, `columns` and `values` type it, and `totals` checks
+its sums.
 """
 
 import os
@@ -99,7 +100,7 @@ def _frame(table: layout.Table, options: Options, keep_totals: bool) -> pd.DataF
         text = ", ".join(str(cell).removesuffix(".0") for cell in frame.iloc[places[0]].dropna())
         table.left_out[words.TOTAL] = [(line, text) for line in lines]
         del frame
-        frame = read_columns(table, names, options, drop=places)
+        frame = read_columns(table, names, options, drop=lines)
     for j, name in enumerate(names):
         if j not in table.used and frame[name].isna().all():
             del frame[name]

@@ -1,6 +1,5 @@
 """Find the table among a file's rows: its header and data, and the titles, comments and notes around."""
 
-import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
@@ -8,33 +7,45 @@ from itertools import chain, takewhile, zip_longest
 from statistics import multimode
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ...errors import InputError
 from ...language.messages import say, sentences
 from . import words
-from .sources import SEP, Row, Source
+from .runs import SEP, Row, Run, one_by_one
+from .sources import Source
 from .values import NO_NUMBER, Options, is_value
 
 Cells = list[str]
 BLANK = f"{SEP} \t\f\u00a0\u3000"
+PART_CELLS, PART_ROWS = 1_250_000, 1000  # the least in a part of the body, other than the last
+
+
+class Part(NamedTuple):
+    """Rows of data. Separate strings would not fit in memory."""
+
+    lines: np.ndarray
+    text: bytes  # a row a line, with its cells parted by SEP
 
 
 class Table(NamedTuple):
     header: Cells  # "" for a column with no name; empty if the file has no header
     width: int
     used: list[int]  # the columns that the first rows fill; the others may be empty margins
-    body: io.BytesIO  # each row's line and cells, parted by SEP: separate strings would not fit in memory
+    body: list[Part]
     left_out: dict[str, list[Row]]  # by the reason
 
 
 def find_table(source: Source, options: Options) -> Table:
-    seen, head = {}, {}  # by line: the first rows, and the cells of those that could be the table's
-    for line, text in source.rows:
-        seen[line] = text
-        is_wanted = line > (options.header or 0) and not _is_comment(text)
-        if text.strip(BLANK) and (is_wanted or line == options.header):
-            head[line] = split(text)
+    seen: dict[int, str] = {}  # the first rows, by line
+    head: dict[int, Cells] = {}  # the cells of those that could be the table's
+    for rows in source.rows:
+        for line, text in one_by_one(rows):
+            seen[line] = text
+            is_wanted = line > (options.header or 0) and not _is_comment(text)
+            if len(head) < 100 and text.strip(BLANK) and (is_wanted or line == options.header):
+                head[line] = split(text)
         if len(head) == 100:
             break
     if not head:
@@ -157,39 +168,57 @@ def _refuse_units(below: dict[int, Cells], numeric: Set[int], options: Options) 
 
 
 def _data(
-    rows: Iterable[Row], header: str | None, width: int, left_out: dict[str, list[Row]]
-) -> Iterator[Row]:
+    source: Iterable[Row | Run], header: str | None, width: int, left_out: dict[str, list[Row]]
+) -> Iterator[Row | Run]:
     """The rows of data. Notes are the last lines, set apart by more blank lines than the rows are."""
     notes: list[Row] = []
     blanks, usual_blanks = 0, float("inf")
-    for line, text in rows:
-        if not text.strip(BLANK):
-            blanks += 1
-        elif text == header:
-            left_out[words.REPEAT].append((line, text))
-        elif _is_comment(text):
-            left_out[words.COMMENT].append((line, text))
-        elif blanks > usual_blanks and _is_note(split(text), width):
-            notes.append((line, text))
-        else:
-            if blanks or usual_blanks:
-                yield from notes  # they were not the last lines
-                notes, blanks, usual_blanks = [], 0, min(blanks, usual_blanks)
-            yield line, text
+    for rows in source:
+        if isinstance(rows, Run) and not (
+            blanks or usual_blanks or (header and header.encode() in rows.text)
+        ):
+            yield rows
+            continue
+        for line, text in one_by_one(rows):
+            if not text.strip(BLANK):
+                blanks += 1
+            elif text == header:
+                left_out[words.REPEAT].append((line, text))
+            elif _is_comment(text):
+                left_out[words.COMMENT].append((line, text))
+            elif blanks > usual_blanks and _is_note(split(text), width):
+                notes.append((line, text))
+            else:
+                if blanks or usual_blanks:
+                    yield from notes  # they were not the last lines
+                    notes, blanks, usual_blanks = [], 0, min(blanks, usual_blanks)
+                yield line, text
     left_out[words.BELOW] = notes
 
 
-def _body(rows: Iterable[Row], width: int, least: int, options: Options) -> io.BytesIO:
+def _body(data: Iterable[Row | Run], width: int, least: int, options: Options) -> list[Part]:
     """Only the empty fields at a row's end may differ in number from the header's."""
-    body, misfits, n_rows = io.BytesIO(), [], 0
-    for line, text in rows:
-        if text.count(SEP) + 1 != width:
-            cells = text.split(SEP)
-            if len(cells) < least or "".join(cells[width:]).strip():
-                misfits.append(line)
-            text = SEP.join((cells + [""] * width)[:width])
-        body.write(f"{line}{SEP}{text}\n".encode())
-        n_rows += 1
+    body, misfits, most = [], [], max(PART_CELLS // width, PART_ROWS)
+    lines: list[int] = []
+    texts: list[bytes] = []
+    for rows in data:
+        if len(lines) >= most:
+            body.append(Part(np.array(lines, np.int64), b"".join(texts)))
+            lines, texts = [], []
+        if isinstance(rows, Run) and rows.width == width:
+            lines += rows.lines
+            texts.append(rows.text)
+            continue
+        for line, text in one_by_one(rows):
+            if text.count(SEP) + 1 != width:
+                cells = text.split(SEP)
+                if len(cells) < least or "".join(cells[width:]).strip():
+                    misfits.append(line)
+                text = SEP.join((cells + [""] * width)[:width])
+            lines.append(line)
+            texts.append(f"{text}\n".encode())
+    body.append(Part(np.array(lines, np.int64), b"".join(texts)))
+    n_rows = sum(len(part.lines) for part in body)
     if misfits:
         problem = say(words.MISFITS, lines=words.lines(misfits), width=width, sep=options.sep)
         if len(misfits) > min(200, n_rows / 2):

@@ -1,18 +1,21 @@
 """A text file or a workbook, as numbered rows in one form."""
 
 import csv
-import io
 import re
 import zipfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Set
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...errors import InputError
 from ...language.messages import say, series
 from . import words
+from .runs import BLANKS, SEP, Row, Run, find_runs, numbered
 from .values import TYPED, Options
 
 MAX_MB, MAX_ROWS, MAX_CELLS = 100, 1_000_000, 10_000_000
@@ -21,14 +24,12 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 # Offered all that it knows, chardet takes Größe for Icelandic. Without cp1254, it takes café for Russian.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 ENCODINGS += ["cp1252", "cp1254", "cp1251", "koi8-r", "gb18030", "big5hkscs", "cp932", "euc_jis_2004"]
-BLANKS = " "  # as a separator, any run of blanks and tabs
-SEP = "\x1f"  # parts a row's cells, whatever the file used, so that no cell needs quotes
+BLOCK = 2**18  # characters at a time, which stay in the processor's cache
 _LIBSVM = re.compile(r"(?=.*:(?!\d\d(\s|$)))[-+.\de]+(\s+\d+:[-+.\de]+)+\s*")  # 1:0.5, but not only 10:30
-Row = tuple[int, str]  # its line, and its cells joined by SEP
 
 
 class Source(NamedTuple):
-    rows: Iterator[Row]
+    rows: Iterator[Row | Run]
     sep: str | None = None  # None for a workbook
     encoding: str = "utf-8"
     quoted: bool = False  # whether the data's lines begin with a quote, as R's row names do
@@ -50,32 +51,52 @@ def _encoding(telling: bytes) -> str | None:
 
 
 def _text_file(file: Path, encoding: str | None, options: Options) -> Source:
-    data = file.read_bytes()
-    n_rows = data.count(b"\n" if b"\n" in data else b"\r") - 1
+    n_rows, is_plain = _count_rows(file)
     _check_limit(n_rows, MAX_ROWS, words.MANY_ROWS)
-    # Lines of digits would drown the few letters. Zero bytes are what shows UTF-16.
-    telling = (line for line in io.BytesIO(data) if not line.isascii() or 0 in line)
-    is_plain = data.isascii() and 0 not in data
-    encoding = encoding or _encoding(b"" if is_plain else b"".join(islice(telling, 2000)))
+    with file.open("rb") as data:
+        # Lines of digits would drown the few letters.
+        telling = (line for line in data if not _is_plain(line))
+        encoding = encoding or _encoding(b"" if is_plain else b"".join(islice(telling, 2000)))
     if not encoding:
         raise InputError(say(words.NOT_TEXT))
     start, skip = options.header or 1, options.skip
-    lines = (text for line, text in _lines(file, encoding) if line >= start and line not in skip)
+    every = chain.from_iterable(block[:-1].split("\n") for block in _blocks(file, encoding))
+    lines = (text for line, text in enumerate(every, 1) if line >= start and line not in skip)
     head = list(islice((text for text in lines if text.strip() and not text.startswith("#")), 100))
     if any(map(_LIBSVM.fullmatch, head)):
         raise InputError(say(words.LIBSVM))
     sep = options.sep or _separator(head)
     _check_limit(n_rows * _usual_width(head, sep)[0], MAX_CELLS, words.MANY_CELLS)
-    return Source(_fields(_lines(file, encoding), sep, skip), sep, encoding, "".join(head[-1:])[:1] == '"')
+    rows = _fields(find_runs(_blocks(file, encoding), sep, skip), sep, skip)
+    return Source(rows, sep, encoding, "".join(head[-1:])[:1] == '"')
 
 
-def _lines(file: Path, encoding: str) -> Iterator[tuple[int, str]]:
+def _is_plain(data: bytes) -> bool:
+    return data.isascii() and 0 not in data  # zero bytes are what shows UTF-16
+
+
+def _count_rows(file: Path) -> tuple[int, bool]:
+    """The lines below the first, and whether all are plain ASCII."""
+    feeds, returns, is_plain = 0, 0, True
+    with file.open("rb") as data:
+        for block in iter(partial(data.read, BLOCK), b""):
+            feeds += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            returns += 0 if feeds else block.count(b"\r")
+            is_plain = is_plain and _is_plain(block)
+    return (feeds or returns) - 1, is_plain
+
+
+def _blocks(file: Path, encoding: str) -> Iterator[str]:
+    """Whole lines, each with its end."""
     try:
-        with file.open(encoding=encoding) as lines:
-            for line, text in enumerate(lines, 1):
-                if "\0" in text:
+        with file.open(encoding=encoding) as text:
+            while block := text.read(BLOCK) + text.readline():
+                if "\0" in block:
                     raise UnicodeError
-                yield line, text.strip("\ufeff\n").replace(TYPED, " ")
+                block = block if block.endswith("\n") else block + "\n"
+                if "\ufeff" in block:  # files that were joined have a byte order mark each
+                    block = "\n".join(line.strip("\ufeff") for line in block.split("\n"))
+                yield block.replace(TYPED, " ")
     except (UnicodeError, LookupError):
         raise InputError(say(words.ENCODING, encoding=encoding)) from None
 
@@ -101,26 +122,43 @@ def _separator(head: list[str]) -> str:
     return best if agree[best] else ","
 
 
-def _fields(lines: Iterator[tuple[int, str]], sep: str, skip: Set[int]) -> Iterator[Row]:
-    # A quoted cell may go on below. Strict, or an unclosed quote would swallow the rows after it.
+def _fields(runs: Iterator[Run], sep: str, skip: Set[int]) -> Iterator[Row | Run]:
+    """The lines that need attention become rows, one at a time."""
+    waiting: deque[tuple[int, str]] = deque()
     opened: list[str] = []  # the line where the next record starts
-    feed = iter(lambda: opened.pop() if opened else " " + next(lines)[1], None)
-    records = csv.reader(feed, delimiter=sep, skipinitialspace=True, strict=True)
-    for line, text in lines:
-        text = text.replace("\t", " ").strip() if sep == BLANKS else text.lstrip(" ")
-        if line in skip:
-            continue
-        if text[:2] == "# ":  # a comment's quotes and blanks are only text
-            yield line, text if sep == BLANKS else text.replace(sep, SEP)
-        elif '"' not in text and (" " not in text or f"{sep} " not in text):
-            yield line, text.replace(sep, SEP)
+
+    def more() -> str:
+        """A quoted cell may go on below, even through lines that look like rows."""
+        if opened:
+            return opened.pop()
+        if not waiting:
+            run = next(runs)
+            waiting.extend(numbered(run.lines, run.written))
+        return " " + waiting.popleft()[1]
+
+    # Strict, or an unclosed quote would swallow the rows after it.
+    records = csv.reader(iter(more, None), delimiter=sep, skipinitialspace=True, strict=True)
+    for run in runs:
+        if run.width:
+            yield run
         else:
-            opened.append(text)
-            try:
-                cells = next(records)
-            except csv.Error:
-                raise InputError(say(words.QUOTE, line=line, skip=sorted({*skip, line}))) from None
-            yield line, SEP.join(cells)
+            waiting.extend(numbered(run.lines, run.written))
+        while waiting:
+            line, text = waiting.popleft()
+            text = text.replace("\t", " ").strip() if sep == BLANKS else text.lstrip(" ")
+            if line in skip:
+                continue
+            if text[:2] == "# ":  # a comment's quotes and blanks are only text
+                yield line, text if sep == BLANKS else text.replace(sep, SEP)
+            elif '"' not in text and (" " not in text or f"{sep} " not in text):
+                yield line, text.replace(sep, SEP)
+            else:
+                opened.append(text)
+                try:
+                    cells = next(records)
+                except csv.Error:
+                    raise InputError(say(words.QUOTE, line=line, skip=sorted({*skip, line}))) from None
+                yield line, SEP.join(cells)
 
 
 def _workbook(file: Path, name: str | None) -> Iterator[Row]:

@@ -10,10 +10,13 @@ import pandas as pd
 # Matching digits: to count at all, to be asked about at the table's end or inside it, and to be left out.
 LEAST, DOUBTFUL, DOUBTFUL_INSIDE, SURE = 1, 2.5, 7, 5
 FOOT = 8  # the most summary rows below a table
-_LABEL = re.compile(
-    r"(?i)\b(all|(sub-?)?tota\w+|sum|summe|gesamt\w*|mean|average|avg|mittel\w*|median|min|max|s\.?d|std\w*"
-    r"|итого|всего)\b|[合总總小][计計]|平均"
+_WORDS = (
+    r"all|sub-?tota\w+|tota\w+|sum|summe|gesamt\w*|mean|average|avg|mittel\w*|median|min|max|s\.?d|std\w*"
 )
+_WORDS += "|итого|всего"
+_SIGNS = "合计|合計|总计|总計|總计|總計|小计|小計|平均"
+_LABEL = re.compile(rf"(?i)\b({_WORDS})\b|{_SIGNS}")
+_HINT = re.compile(f"{_WORDS}|{_SIGNS}")  # far quicker, in a column of many names
 
 
 def find_totals(frame: pd.DataFrame) -> tuple[list[int], bool]:
@@ -25,8 +28,11 @@ def find_totals(frame: pd.DataFrame) -> tuple[list[int], bool]:
     digits, last = _totals(columns), len(frame) - 1
     labelled = set()
     for labels in [column for _, column in frame.items() if column.dtype.kind == "O"][:2]:
-        is_named = labels.isin(list(filter(_LABEL.search, labels.dropna().unique())))
-        labelled |= _summaries(columns, is_named.to_numpy()) | _summaries(columns, labels.isna().to_numpy())
+        is_blank = labels.isna().to_numpy()
+        labelled |= _summaries(columns, is_blank)
+        texts = set(np.asarray(labels)[~is_blank].tolist())
+        if _HINT.search("\n".join(texts).lower()):
+            labelled |= _summaries(columns, labels.isin(list(filter(_LABEL.search, texts))).to_numpy())
     places = sorted({*digits, *labelled})
     return places, not places or (last in digits and all(digits.get(i, 0) >= SURE for i in places))
 
@@ -41,7 +47,7 @@ def _totals(columns: list[np.ndarray]) -> dict[int, float]:
         while suspects:
             i = suspects.pop(0)
             starts = {group, 0} if i >= n - FOOT else {group}
-            digits = max(_digits(columns, i, start + np.flatnonzero(is_data[start:i])) for start in starts)
+            digits = max(_digits(columns, i, is_data[start:i]) for start in starts)
             if digits >= LEAST:
                 found[i], is_data[i], group = digits, False, i + 1
                 suspects = _suspects(columns, group, group)
@@ -64,12 +70,12 @@ def _suspects(columns: list[np.ndarray], group: int, first: int) -> list[int]:
     return [*near[:20].tolist(), *range(max(first, n - FOOT), n)]
 
 
-def _digits(columns: list[np.ndarray], i: int, rows: np.ndarray) -> float:
-    """How many digits of row i match the sums of `rows` or, in the last rows, their means."""
+def _digits(columns: list[np.ndarray], i: int, is_data: np.ndarray) -> float:
+    """How many digits of row i match the sums of the data just above it or, in the last rows, their means."""
     digits, misses = 0.0, 0
     for column in columns:
-        value, above = float(column[i]), column[rows].astype(float)
-        above = above[~np.isnan(above)]
+        value, above = float(column[i]), column[i - len(is_data) : i].astype(float, copy=False)
+        above = above[is_data & ~np.isnan(above)]
         if math.isnan(value) or not len(above):
             continue
         rounding = min(_unit(value), 1) / 2 + 1e-12 * abs(value)

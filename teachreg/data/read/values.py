@@ -20,6 +20,7 @@ NO_NUMBER = MISSING | {"na", "Na", "NAN", "Null", "missing", "Missing"}  # among
 _ASCII = str.maketrans("０１２３４５６７８９．，％－￥−\u00a0\u202f\u2009", "0123456789.,%-¥-   ")
 _THOUSANDS = {".": ", '’", ",": ". '’"}  # the marks that may group digits, for each decimal mark
 _CURRENCY = "$€£¥₹"
+_LETTER = re.compile("[a-dghj-mo-z]")  # one that is in no number, such as 1e5 or inf
 _DAY_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})\b")
 _NAMED_MONTH = r"(\d\d?[- ][A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?),?[- ]\d{4}\b"
 
@@ -48,7 +49,7 @@ def is_value(cell: str) -> bool:
     return bool(re.fullmatch(rf"[-+−({_CURRENCY} .,]*\d[-+\d\s.,'’:/eET%){_CURRENCY}]*", cell))
 
 
-def _bare(cells: list[str], options: Options) -> tuple[str, bool]:
+def _bare(cells: Sequence[str], options: Options) -> tuple[str, bool]:
     """The cells, one a line, without the currency or percent sign that all have; and whether that is %."""
     marks = options.no_number
     text = "\n".join("" if cell[:1] == TYPED or cell.strip() in marks else cell.strip() for cell in cells)
@@ -73,11 +74,11 @@ def _fits(text: str, mark: str) -> bool:
     return _all_are(rf"[+-]?(?:{plain}|[1-9]\d{{0,2}}(?:{groups})(?:[{mark}]\d+)?|[iI]nf)", text)
 
 
-def decimal_mark(sample: pd.DataFrame, options: Options) -> str | None:
+def decimal_mark(sample: dict[str, Sequence[str]], options: Options) -> str | None:
     """The file's decimal mark, as shown by the columns that can be read in only one way."""
     shown, implied = {}, set()  # by a fraction, such as 2.5; or less surely, as by 1,234,567
     for name, column in sample.items():
-        text, _ = _bare(column.tolist(), options)
+        text, _ = _bare(column, options)
         text = re.sub(r"(?m)^[1-9],[1-9]\d?$", "", text)  # 1,2 may be a list of answers, so it shows nothing
         fits = [mark for mark in ".," if _fits(text, mark)]
         if len(fits) == 1 and (example := re.search(rf"(?m)^.*[{fits[0]}].*", text)):
@@ -93,6 +94,8 @@ def decimal_mark(sample: pd.DataFrame, options: Options) -> str | None:
 
 def _numbers(name: str, cells: list[str], mark: str | None, options: Options) -> pd.Series | None:
     """The column as numbers, or None if any cell is neither a number nor missing."""
+    if any(_LETTER.search(cell) and cell.strip() not in options.no_number for cell in cells[:10]):
+        return None  # it saves looking at every name in a long column
     text, is_percent = _bare(cells, options)
     if _all_are(r"\d+", text) and re.search(r"(?m)^(0\d\d|\d{16})", text):
         return None  # 007, or more digits than a float keeps
@@ -125,9 +128,9 @@ def without_marks(numbers: pd.Series, options: Options) -> pd.Series:
 def parse(name: str, written: list[str], mark: str | None, options: Options) -> pd.Series:
     if (numbers := _numbers(name, written, mark, options)) is not None:
         return numbers
-    cells, missing = pd.Series([cell.strip() for cell in written], dtype=object), options.missing
+    cells, missing = pd.Series(list(map(str.strip, written)), dtype=object), options.missing
     present = cells[~cells.isin(MISSING | (missing or set()))]
-    levels = set(present)
+    levels = set(present.tolist())
     if all(level.lower() in ("true", "false") for level in levels):
         flags = present.str.lower() == "true"
         return flags if len(flags) == len(cells) else flags.astype("boolean").reindex(cells.index)
