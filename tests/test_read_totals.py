@@ -84,12 +84,22 @@ def test_sums_and_means_are_left_out_whatever_their_label(read, capsys, label, s
     assert len(read(text, keep_totals=True)) == n + len(statistics)
 
 
+def grouped(label, statistic, above=False):
+    frame, text = sales(20), "shop,ads,sales,staff\n"
+    for group in (frame[:5], frame[5:9], frame[9:]):
+        rows, own = group.to_csv(index=False, header=False), summary(group, label, statistic)
+        text += own + rows if above else rows + own
+    return text
+
+
 @pytest.mark.parametrize("label", ["Subtotal", "Mellansumma"])
 def test_subtotals_and_their_grand_total(read, label):
-    frame = sales(20)
-    groups = [frame[:5], frame[5:9], frame[9:]]
-    body = "".join(g.to_csv(index=False, header=False) + summary(g, label, "sum") for g in groups)
-    pd.testing.assert_frame_equal(read("shop,ads,sales,staff\n" + body + summary(frame, label, "sum")), frame)
+    pd.testing.assert_frame_equal(read(grouped(label, "sum") + summary(sales(20), label, "sum")), sales(20))
+
+
+@pytest.mark.parametrize("label", ["Average", "Keskiarvo"])
+def test_the_means_of_groups_are_left_out(read, label):
+    pd.testing.assert_frame_equal(read(grouped(label, "mean")), sales(20))
 
 
 def test_a_label_in_a_column_of_numbers_leaves_it_numbers(read):
@@ -110,6 +120,13 @@ DOUBTFUL = {
     "a subtotal of one row": ("x,y\na,1\nSubtotal,1\nb,2\n", [3]),
     "no labels": ("x,y\n3,2\n7,5\n8,14\n9,11\n12,19\n39,51\n", [7]),
     "total on top": (f"{HEAD}\n{summary(sales(), 'Total', 'sum')}{BODY}", [2]),
+    "unknown label on top": (f"{HEAD}\n{summary(sales(), 'Finland', 'sum')}{BODY}", [2]),
+    "means on top": (f"{HEAD}\n{summary(sales(), 'Finland', 'mean')}{BODY}", [2]),
+    "a small mean on top": ("x,y\nAverage,4.3\na,1\nb,4\nc,8\n", [2]),
+    "sums above their groups": (grouped("Region", "sum", above=True), [2, 8, 13]),
+    "means above their groups": (grouped("Region", "mean", above=True), [2, 8, 13]),
+    "means of groups, then more rows": (grouped("Keskiarvo", "mean") + "new,5,6,7\n", [7, 12, 24]),
+    "small means of groups": (FEW + "Mean,4.3\nd,2\ne,9\nMean,5.5\n", [5, 8]),
     "rows added below": (f"{HEAD}\n{BODY}{summary(sales(), 'Yhteensä', 'sum')}new,5,6,7\n", [14]),
     "one cell is no sum": (
         f"{HEAD}\n{BODY}{summary(sales(), 'Yhteensä', 'sum').rsplit(',', 1)[0]},1\n",
