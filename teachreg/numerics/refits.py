@@ -39,9 +39,8 @@ def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int) -> Iterator[Ba
     remaining, width = iter(samples), W.shape[1]
     most = max(1, CELLS // width**2)
     if 4 * n >= len(W) and width <= NARROW:  # they share most of their rows
-        counted = (np.bincount(rows.astype(np.intp, copy=False), minlength=len(W)) for rows in remaining)
         most = min(most, COUNTS // len(W))
-        while len(counts := np.fromiter(islice(counted, most), (np.uint16, len(W)))):
+        while len(counts := _counted(islice(remaining, most), np.zeros((most, len(W)), np.uint16))):
             yield _by_counts(W, counts)
     else:
         while batch := list(islice(remaining, max(1, min(most, CELLS // n)))):
@@ -51,13 +50,23 @@ def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int) -> Iterator[Ba
 def shifts(sums: np.ndarray, to_theta: np.ndarray, share: float) -> Shifts:
     """Fit samples that each have this share of the rows. `to_theta` turns Q's coefficients into X's."""
     QtQ, Qte, ete = sums[:, :-1, :-1], sums[:, :-1, -1:], sums[:, -1, -1]
-    spreads = np.linalg.eigvalsh(QtQ)
-    trusted = spreads[:, 0] > TRUSTED * np.maximum(spreads[:, -1], share)
+    # No eigenvalue is further from the identity's than the whole matrix is, so most need not be found.
+    trusted = np.linalg.norm(QtQ / share - np.eye(len(to_theta)), axis=(1, 2)) < 0.99
+    spreads = np.linalg.eigvalsh(QtQ[~trusted])
+    trusted[~trusted] = spreads[:, 0] > TRUSTED * np.maximum(spreads[:, -1], share)
     inverse = np.linalg.inv(np.where(trusted[:, None, None], QtQ, np.eye(len(to_theta))))
     beta = inverse @ Qte
     sse = ete - (beta * Qte).sum(axis=(1, 2))
     variances = (to_theta @ inverse * to_theta).sum(axis=2)
     return Shifts(beta[:, :, 0] @ to_theta.T, variances, sse, trusted & (sse > TRUSTED * ete))
+
+
+def _counted(samples: Iterable[np.ndarray], room: np.ndarray) -> np.ndarray:
+    """How often each sample drew each row. The room that is not used costs no memory."""
+    filled, one = 0, room.dtype.type(1)  # with a 1 of another type, add.at is many times slower
+    for filled, rows in enumerate(samples, 1):
+        np.add.at(room[filled - 1], rows, one)
+    return room[:filled]
 
 
 def _sums(rows: np.ndarray) -> np.ndarray:
