@@ -14,8 +14,8 @@ from teachreg.scene.still import document, still
 
 
 def check(stills):
-    backdrop, changes = layers(stills)
-    frames = frames_of(*(png(svg, 1) for svg in [backdrop, *changes]))
+    stacks = layers(stills)
+    frames = frames_of(stacks, lambda svgs: [png(svg, 1) for svg in svgs])
     assert len({frame.size for frame in frames}) == 1
     for svg, frame in zip(stills, frames, strict=True):
         whole = np.asarray(Image.open(io.BytesIO(png(svg, 1))).convert("RGB"), int)
@@ -23,14 +23,22 @@ def check(stills):
         assert np.abs(ours[: len(whole)] - whole).max() <= 20  # a GIF has few colours
         assert (ours[: len(whole)] == whole).all(axis=2).mean() > 0.85  # but flat areas keep theirs
         assert (ours[len(whole) :] == 255).all() and (ours[0, 0] == 255).all()
-    return backdrop
+    return stacks[0]
 
 
 @pytest.mark.parametrize("name", ["GradientDescent", "Stepwise", "TreeGrowth"])
 def test_frames_look_like_the_stills(name, cars):
     widget = getattr(tr, name)("mpg ~ weight" if name == "GradientDescent" else "mpg ~ .", cars)
     stills = [still(widget.scene, widget._axes | {"step": k}, 2) for k in (0, 1, widget.n_steps - 1)]
-    assert "<text" in check(stills)
+    assert "<text" in check(stills)[0]
+
+
+def test_marks_that_reach_far_behind_their_window():
+    def tilted(angle):
+        shade = el("rect", y=-300, width=600, height=600, opacity=0.3, transform=f"rotate({angle})")
+        return document([el("svg", shade, x=10.4, y=5, width=30.5, height=30)], 100, 80, "en")
+
+    check([tilted(20), tilted(50)])
 
 
 def squares(x, height=80):
@@ -41,8 +49,8 @@ def squares(x, height=80):
 
 
 def test_a_fixed_mark_stays_above_one_that_moves():
-    backdrop = check([squares(5), squares(15)])
-    assert '"red"' in backdrop and '"lime"' not in backdrop
+    backdrop, changes, front = check([squares(5), squares(15)])
+    assert '"red"' in backdrop and '"blue"' in changes and '"lime"' in front
 
 
 def test_one_still_and_stills_of_different_heights():

@@ -1,14 +1,21 @@
 """A scene as a PNG or a GIF."""
 
 import io
+import marshal
 import re
+import subprocess
+import sys
 from base64 import b64encode
+from collections.abc import Iterable
 from html import escape
 from importlib.util import find_spec
+from itertools import chain
+from typing import Any
 from unicodedata import east_asian_width, normalize
 
 import numpy as np
 
+from ..data.cores import on_all_cores
 from ..data.libraries import IN_PYODIDE, NoLibraryError
 from ..language.messages import say, sentences, series
 from .fonts import Font, NoFontError, bundled, fonts_for, how_to_install
@@ -17,6 +24,13 @@ from .markup import longest, value_of
 from .still import sentence_lines, still
 
 MOST_FRAMES = 60
+BATCH = 5  # frames for one process
+PAINTER = """
+import marshal, sys
+sys.path, orders = marshal.load(sys.stdin.buffer)
+from resvg_py import svg_to_bytes
+marshal.dump([bytes(svg_to_bytes(**order)) for order in orders], sys.stdout.buffer)
+"""  # untranslated
 ARIAL_WIDTH = 556 / 636  # against DejaVu Sans, by the widths of their digits
 NOTHING = "\ufffc"  # has no ink and no width in DejaVu Sans, and few other fonts have it
 WORDS = re.compile(r"(?<=>)[^<]+(?=<(?!/style|/title))")  # the text that an SVG draws
@@ -61,6 +75,11 @@ def png(svg: str, zoom: float = 2) -> bytes:
     _need_png()
     from resvg_py import svg_to_bytes
 
+    return bytes(svg_to_bytes(**_order(svg, zoom)))
+
+
+def _order(svg: str, zoom: float) -> dict[str, Any]:
+    """What resvg needs to draw a picture."""
     # Every machine has matplotlib's DejaVu Sans, so a PNG is set in it, scaled to the width of Arial.
     regular, bold = bundled("DejaVuSans.ttf"), bundled("DejaVuSans-Bold.ttf")
     fonts, missing = fonts_for("".join(WORDS.findall(svg)), [regular])
@@ -74,7 +93,26 @@ def png(svg: str, zoom: float = 2) -> bytes:
     svg = re.sub(r'(?<= font-size=")[\d.]+(?=")', lambda size: f"{float(size[0]) * ARIAL_WIDTH:.2f}", svg)
     svg = WORDS.sub(lambda words: _for_resvg(words[0], fonts), svg)
     files = [str(file) for file in (regular, bold, *(file for font in fonts for file in font.files))]
-    return bytes(svg_to_bytes(svg_string=svg, zoom=zoom, skip_system_fonts=True, font_files=files))
+    return {"svg_string": svg, "zoom": zoom, "skip_system_fonts": True, "font_files": files}
+
+
+def _pngs(svgs: list[str]) -> Iterable[bytes]:
+    from tqdm import tqdm
+
+    orders = [_order(svg, 1) for svg in svgs]
+    drawn = on_all_cores(_in_a_process, [orders[k : k + BATCH] for k in range(0, len(orders), BATCH)])
+    return tqdm(chain.from_iterable(drawn), say("Drawing"), len(orders), delay=2)
+
+
+def _in_a_process(orders: list[dict[str, Any]]) -> list[bytes]:
+    """resvg holds Python's lock, and multiprocessing would run the user's script again."""
+    command = [sys.executable, "-I", "-S", "-c", PAINTER]  # untranslated
+    done = subprocess.run(
+        command, input=marshal.dumps((list(map(str, sys.path)), orders)), capture_output=True
+    )
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode(errors="replace"))
+    return marshal.loads(done.stdout)
 
 
 def png_for_viewer(svg: str, zoom: float) -> str | None:
@@ -88,8 +126,6 @@ def png_for_viewer(svg: str, zoom: float) -> str | None:
 def gif(scene: Scene, axes: dict[str, int]) -> bytes:
     """The whole run. A long one keeps every early step and fewer of the later ones."""
     _need_png()
-    from tqdm import tqdm
-
     from .film import frames_of, layers
 
     last = scene.reach(axes)
@@ -99,9 +135,7 @@ def gif(scene: Scene, axes: dict[str, int]) -> bytes:
         else np.unique(np.geomspace(1, last + 1, MOST_FRAMES).round()) - 1
     )
     lines = len(sentence_lines(longest(scene.narration)))
-    shared, changes = layers(still(scene, axes | {"step": int(k)}, lines) for k in steps)
-    drawn = (png(svg, 1) for svg in tqdm([shared, *changes], say("Drawing"), delay=2))
-    frames = frames_of(*drawn)
+    frames = frames_of(layers(still(scene, axes | {"step": int(k)}, lines) for k in steps), _pngs)
     paces = [max(value_of(scene.pace, {"step": int(k)}), 150) for k in steps]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], loop=0, duration=[*paces[:-1], 2500])
