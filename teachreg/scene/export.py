@@ -107,12 +107,8 @@ def _pngs(svgs: list[str]) -> Iterable[bytes]:
 def _in_a_process(orders: list[dict[str, Any]]) -> list[bytes]:
     """resvg holds Python's lock, and multiprocessing would run the user's script again."""
     command = [sys.executable, "-I", "-S", "-c", PAINTER]  # untranslated
-    done = subprocess.run(
-        command, input=marshal.dumps((list(map(str, sys.path)), orders)), capture_output=True
-    )
-    if done.returncode:
-        raise RuntimeError(done.stderr.decode(errors="replace"))
-    return marshal.loads(done.stdout)
+    search_path = list(map(str, sys.path))
+    return marshal.loads(subprocess.check_output(command, input=marshal.dumps((search_path, orders))))
 
 
 def png_for_viewer(svg: str, zoom: float) -> str | None:
