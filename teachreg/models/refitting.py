@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..algorithms.linear import least_squares, variances
+from ..data.cores import on_all_cores
 from ..data.design import BLOCK
 from ..numerics.factoring import entangled, factor, triangle
 from ..numerics.refits import Batch, batches, shifts
@@ -43,7 +44,7 @@ class Refitter:
     @one_thread
     def fit(self, samples: Iterable[np.ndarray], n: int) -> Refits:
         """Each sample lists the positions of its n rows."""
-        fits = [self._fit_together(batch, n) for batch in batches(self._W, samples, n)]
+        fits = [self._fit_together(batch, n) for batch in batches(self._W, samples, n, on_all_cores)]
         return Refits(*map(np.concatenate, zip(*fits, strict=True)))
 
     def _fit_together(self, batch: Batch, n: int) -> Refits:

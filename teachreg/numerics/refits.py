@@ -34,14 +34,14 @@ class Batch(NamedTuple):
     rows: Callable[[int], np.ndarray]  # those of the sample at this position
 
 
-def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int) -> Iterator[Batch]:
-    """Samples of n of W's rows, as many at a time as memory allows."""
+def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int, each: Callable = map) -> Iterator[Batch]:
+    """Samples of n of W's rows, as many at a time as memory allows. `each` is a map that may use threads."""
     remaining, width = iter(samples), W.shape[1]
     most = max(1, CELLS // width**2)
     if 4 * n >= len(W) and width <= NARROW:  # they share most of their rows
         most = min(most, COUNTS // len(W))
         while len(counts := _counted(islice(remaining, most), np.zeros((most, len(W)), np.uint16))):
-            yield _by_counts(W, counts)
+            yield _by_counts(W, counts, each)
     else:
         while batch := list(islice(remaining, max(1, min(most, CELLS // n)))):
             yield Batch(np.array([_sums(W[rows]) for rows in batch]), batch.__getitem__)
@@ -73,7 +73,7 @@ def _sums(rows: np.ndarray) -> np.ndarray:
     return rows.T @ rows
 
 
-def _by_counts(W: np.ndarray, counts: np.ndarray) -> Batch:
+def _by_counts(W: np.ndarray, counts: np.ndarray, each: Callable) -> Batch:
     """Each row's products are formed once, and weighted by how often each sample drew that row."""
 
     def rows(k: int) -> np.ndarray:
@@ -82,10 +82,13 @@ def _by_counts(W: np.ndarray, counts: np.ndarray) -> Batch:
     if len(counts) < MANY:
         return Batch(np.array([_sums(W[rows(k)]) for k in range(len(counts))]), rows)
     i, j = np.triu_indices(W.shape[1])
-    upper, block = np.zeros((len(counts), len(i))), max(CACHED // len(i), 128)
-    for start in range(0, len(W), block):
+    block = max(CACHED // len(i), 128)
+
+    def weighted(start: int) -> np.ndarray:
         columns = np.ascontiguousarray(W[start : start + block].T)
-        upper += counts[:, start : start + block].astype(float) @ (columns[i] * columns[j]).T
+        return counts[:, start : start + block].astype(float) @ (columns[i] * columns[j]).T
+
+    upper = sum(each(weighted, range(0, len(W), block)))
     sums = np.empty((len(counts), W.shape[1], W.shape[1]))
     sums[:, i, j] = sums[:, j, i] = upper
     return Batch(sums, rows)
