@@ -34,15 +34,14 @@ class Batch(NamedTuple):
     rows: Callable[[int], np.ndarray]  # those of the sample at this position
 
 
-def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int) -> Iterator[Batch]:
-    """Samples of n of W's rows, as many at a time as memory allows."""
+def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int, each: Callable = map) -> Iterator[Batch]:
+    """Samples of n of W's rows, as many at a time as memory allows. `each` is a map that may use threads."""
     remaining, width = iter(samples), W.shape[1]
     most = max(1, CELLS // width**2)
     if 4 * n >= len(W) and width <= NARROW:  # they share most of their rows
-        counted = (np.bincount(rows.astype(np.intp, copy=False), minlength=len(W)) for rows in remaining)
         most = min(most, COUNTS // len(W))
-        while len(counts := np.fromiter(islice(counted, most), (np.uint16, len(W)))):
-            yield _by_counts(W, counts)
+        while len(counts := _counted(islice(remaining, most), np.zeros((most, len(W)), np.uint16))):
+            yield _by_counts(W, counts, each)
     else:
         while batch := list(islice(remaining, max(1, min(most, CELLS // n)))):
             yield Batch(np.array([_sums(W[rows]) for rows in batch]), batch.__getitem__)
@@ -51,8 +50,10 @@ def batches(W: np.ndarray, samples: Iterable[np.ndarray], n: int) -> Iterator[Ba
 def shifts(sums: np.ndarray, to_theta: np.ndarray, share: float) -> Shifts:
     """Fit samples that each have this share of the rows. `to_theta` turns Q's coefficients into X's."""
     QtQ, Qte, ete = sums[:, :-1, :-1], sums[:, :-1, -1:], sums[:, -1, -1]
-    spreads = np.linalg.eigvalsh(QtQ)
-    trusted = spreads[:, 0] > TRUSTED * np.maximum(spreads[:, -1], share)
+    # No eigenvalue is further from the identity's than the whole matrix is, so most need not be found.
+    trusted = np.linalg.norm(QtQ / share - np.eye(len(to_theta)), axis=(1, 2)) < 0.99
+    spreads = np.linalg.eigvalsh(QtQ[~trusted])
+    trusted[~trusted] = spreads[:, 0] > TRUSTED * np.maximum(spreads[:, -1], share)
     inverse = np.linalg.inv(np.where(trusted[:, None, None], QtQ, np.eye(len(to_theta))))
     beta = inverse @ Qte
     sse = ete - (beta * Qte).sum(axis=(1, 2))
@@ -60,11 +61,19 @@ def shifts(sums: np.ndarray, to_theta: np.ndarray, share: float) -> Shifts:
     return Shifts(beta[:, :, 0] @ to_theta.T, variances, sse, trusted & (sse > TRUSTED * ete))
 
 
+def _counted(samples: Iterable[np.ndarray], room: np.ndarray) -> np.ndarray:
+    """How often each sample drew each row. The room that is not used costs no memory."""
+    filled, one = 0, room.dtype.type(1)  # with a 1 of another type, add.at is many times slower
+    for filled, rows in enumerate(samples, 1):
+        np.add.at(room[filled - 1], rows, one)
+    return room[:filled]
+
+
 def _sums(rows: np.ndarray) -> np.ndarray:
     return rows.T @ rows
 
 
-def _by_counts(W: np.ndarray, counts: np.ndarray) -> Batch:
+def _by_counts(W: np.ndarray, counts: np.ndarray, each: Callable) -> Batch:
     """Each row's products are formed once, and weighted by how often each sample drew that row."""
 
     def rows(k: int) -> np.ndarray:
@@ -73,10 +82,13 @@ def _by_counts(W: np.ndarray, counts: np.ndarray) -> Batch:
     if len(counts) < MANY:
         return Batch(np.array([_sums(W[rows(k)]) for k in range(len(counts))]), rows)
     i, j = np.triu_indices(W.shape[1])
-    upper, block = np.zeros((len(counts), len(i))), max(CACHED // len(i), 128)
-    for start in range(0, len(W), block):
+    block = max(CACHED // len(i), 128)
+
+    def weighted(start: int) -> np.ndarray:
         columns = np.ascontiguousarray(W[start : start + block].T)
-        upper += counts[:, start : start + block].astype(float) @ (columns[i] * columns[j]).T
+        return counts[:, start : start + block].astype(float) @ (columns[i] * columns[j]).T
+
+    upper = sum(each(weighted, range(0, len(W), block)))
     sums = np.empty((len(counts), W.shape[1], W.shape[1]))
     sums[:, i, j] = sums[:, j, i] = upper
     return Batch(sums, rows)
