@@ -154,7 +154,7 @@ def test_an_authors_lesson_can_read_what_an_earlier_one_wrote(folder):
 
 
 def test_runs_side_by_side_report_the_first_lessons_error_and_not_the_earliest(monkeypatch):
-    monkeypatch.setattr(running, "kernels_at_once", lambda: 2)
+    monkeypatch.setattr("teachreg.data.cores.usable", lambda: 2)
     third_started = Event()
 
     def work(lesson):

@@ -18,6 +18,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import capture_log, determine_grade
 from traitlets.config import Config
 
+from ..data import cores
 from ..errors import InputError
 from ..language.messages import in_language, language, say, sentences
 from . import running
@@ -50,7 +51,7 @@ def is_graded_by_hand(cell: Cell) -> bool:
 def _grade_both(name: str, files: dict[Path, bytes]) -> tuple[Graded, Graded]:
     """A student who hands in the blanks, and one who hands in the solutions."""
     grade = partial(_grade, name, files, language())
-    if running.kernels_at_once() == 1:
+    if cores.usable() == 1:
         return grade("blank"), grade("solved")
     # nbgrader changes the current folder and the environment, so a thread would not do.
     with ProcessPoolExecutor(1, get_context("spawn")) as other:

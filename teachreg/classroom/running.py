@@ -15,6 +15,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.filters import strip_ansi
 
+from ..data import cores
 from ..errors import InputError
 from ..language.messages import say, sentences
 from ..player.hosts import OPENING
@@ -24,7 +25,6 @@ from .verdict import records
 from .writing import write_whole
 
 QUIET_KERNEL = ["--IPKernelApp.log_level=ERROR", "--HistoryManager.hist_file=:memory:"]
-MOST_KERNELS = 4  # at once; each takes about 200 MB
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -34,18 +34,13 @@ class CellFailed(InputError):
     pass
 
 
-def kernels_at_once() -> int:
-    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cpus, MOST_KERNELS)
-
-
 @contextmanager
 def side_by_side(work: Callable[[T], R], lessons: Iterable[T]) -> Iterator[Iterator[R]]:
     """Each lesson's result or error, in the lessons' order. After an error or Ctrl+C, no more are started.
 
     The threads share one language, so nothing may change it meanwhile.
     """
-    threads = ThreadPoolExecutor(kernels_at_once())
+    threads = ThreadPoolExecutor(cores.usable())
     try:
         yield threads.map(work, lessons)
     finally:

@@ -8,7 +8,13 @@ from .libraries import IN_PYODIDE
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
-MOST_THREADS = 4  # each needs memory, and a shared server shows more cores than it gives
+MOST = 4  # each job needs memory, and a shared server shows more cores than it gives
+
+
+def usable() -> int:
+    """How many jobs to run at once."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MOST)
 
 
 def on_all_cores(work: Callable[[Item], Done], items: Sequence[Item]) -> Iterator[Done]:
@@ -18,5 +24,5 @@ def on_all_cores(work: Callable[[Item], Done], items: Sequence[Item]) -> Iterato
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
+    with ThreadPoolExecutor(usable()) as threads:
         yield from threads.map(work, items)
