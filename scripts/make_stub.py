@@ -48,7 +48,8 @@ def parameters(record: type, imports: dict[str, str]) -> str:
 
 def entry(name: str, thing: Any, imports: dict[str, str]) -> str:
     call = thing.__init__ if inspect.isclass(thing) else thing
-    hints = get_type_hints(call.__wrapped__) if hasattr(call, "__wrapped__") else {}
+    takes_a_record = hasattr(call, "__wrapped__") and "options" in call.__wrapped__.__annotations__
+    hints = get_type_hints(call.__wrapped__) if takes_a_record else {}
     if not is_dataclass(record := hints.get("options")):
         home = thing.__name__.rpartition(".")[0] if inspect.ismodule(thing) else thing.__module__
         return f"from {home} import {name} as {name}"

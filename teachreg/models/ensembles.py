@@ -1,7 +1,7 @@
 """bagging, random_forest and boosting, for a number or for classes."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
 
 from ..algorithms import ensembles
@@ -105,6 +105,12 @@ def fit_boosting(design: Design, options: BoostingOptions) -> Trees:
     else:
         growing = ensembles.boost(features, Y[0], trees, rate, rules)
     return Trees(design, "boosting", rules, grown(growing, trees), train, test, seed, rate=rate)
+
+
+def with_single_trees_of(result: Trees, maxdepth: int | None) -> Trees:
+    """The same members, compared with the single trees of an ensemble of another depth."""
+    rules, depth = result.rules, Rules.maxdepth if maxdepth is None else maxdepth
+    return replace(result, rules=ensemble_rules(rules.minsplit, rules.minbucket, depth))
 
 
 def _trees_and_seed(design: Design, options: BaggingOptions) -> tuple[int, int]:

@@ -6,11 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...algorithms.tree import Rules
 from ...data import checks
 from ...data.options import Inputs, made_from
 from ...language.messages import clauses, say, say_counted
-from ...models.ensemble_members import SINGLE_TREES, ensemble_rules
+from ...models.ensemble_members import SINGLE_TREES
 from ...models.ensemble_paths import examples, observed, times_asked, tops
 from ...models.ensemble_result import METHODS, MethodOption, Trees
 from ...models.ensembles import (
@@ -19,6 +18,7 @@ from ...models.ensembles import (
     fit_bagging,
     fit_boosting,
     fit_forest,
+    with_single_trees_of,
 )
 from ...models.tree_inputs import tree_design
 from ...player.widget import View, Widget
@@ -91,8 +91,7 @@ class Ensemble(Widget[EnsembleView, Trees]):
         if self._design.classes or cells > MOST_SKETCHED or trees * DRAWN > DOTS:
             return None
         stumps = self.compute(replace(options, trees=min(trees, SKETCHED_TREES), maxdepth=1))
-        depth = Rules.maxdepth if options.maxdepth is None else options.maxdepth
-        return replace(stumps, rules=ensemble_rules(stumps.rules.minsplit, stumps.rules.minbucket, depth))
+        return with_single_trees_of(stumps, options.maxdepth)
 
     def _same_trees(self, options: EnsembleView) -> bool:
         """A new observation need not wait for the trees to grow again."""
