@@ -94,7 +94,7 @@ def after_cell(work: Callable[[], None]) -> None:
     def catch_up() -> None:
         shell.events.unregister("post_execute", catch_up)
         due, _put_off[:] = [*_put_off], []
-        if audience() is Audience.PERSON:
+        if audience() not in (Audience.CONVERTER, Audience.SITE):
             # The kernel's thread that sends needs the interpreter's lock, and the browser needs a core.
             time.sleep(HEAD_START)
         for each in due:

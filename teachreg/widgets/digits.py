@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from ..language.numbers import num
 
@@ -14,6 +15,13 @@ AS_PYTHON = str.maketrans("−", "-", ",")
 def read(text: str) -> float:
     """The number that a student copies from the screen."""
     return float(text.translate(AS_PYTHON).replace("∞", "inf"))
+
+
+@lru_cache(64)  # one step's answer is the next one's input
+def as_shown(value: float, digits: int) -> tuple[str, float]:
+    """A number's text, and what a student copies from it."""
+    text = num(value, digits)
+    return text, read(text)
 
 
 def last_place(value: float, digits: int) -> float:
@@ -36,7 +44,7 @@ def digits_to_check(
     `redo(d)` works the sum out from inputs that are shown with d digits. An answer of 0 has no last
     digit, so the sum must come within `zero` of it.
     """
-    shown = [(read(num(a, digits)), HALF * last_place(a, digits) if a else zero) for a in answers]
+    shown = [(as_shown(a, digits)[1], HALF * last_place(a, digits) if a else zero) for a in answers]
     for enough in range(digits, most + 1):
         redone = zip(redo(enough), shown, strict=True)
         if all(abs(value - answer) <= slack for value, (answer, slack) in redone):

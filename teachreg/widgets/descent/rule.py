@@ -12,7 +12,7 @@ from ...scene.layout import Offer
 from ...scene.markup import Markup, by, el
 from ...scene.panels import heads, table
 from ...scene.quiz import Question
-from ..digits import USUAL, digits_to_check, last_place, read
+from ..digits import USUAL, as_shown, digits_to_check, last_place
 from ..words import theta
 
 ROWS = 3  # the parameters that are written out
@@ -83,8 +83,10 @@ def _sum(now: float, alpha: float, slope: float, after: float, digits: int) -> l
     inputs: list[str] = []  # as last tried: with enough digits, or else with all
 
     def redo(input_digits: int) -> list[float]:
-        inputs[:] = num(now, input_digits), num(alpha, input_digits), num(slope, input_digits)
-        return [read(inputs[0]) - read(inputs[1]) * read(inputs[2])]
+        (first, a), (second, b) = as_shown(now, input_digits), as_shown(alpha, input_digits)
+        third, c = as_shown(slope, input_digits)
+        inputs[:] = first, second, third
+        return [a - b * c]
 
     digits_to_check(redo, [after], MOST_DIGITS, digits, zero=min(ZERO_SHARE * abs(now), ZERO_AT_MOST))
-    return [*inputs, num(after, digits)]
+    return [*inputs, as_shown(after, digits)[0]]

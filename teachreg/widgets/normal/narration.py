@@ -9,14 +9,15 @@ from .shown import MOST_DIGITS, Shown
 
 
 def narration(shown: Shown, without_descent: bool) -> list[str]:
-    theta = shown.result.denoised.theta
+    """Only the last sentence needs gradient descent, which is slow."""
+    theta, last = shown.result.denoised.theta, _comparison
     if theta is not None:
-        ending = [_risk(shown), _product(shown, theta), "" if without_descent else _comparison(shown, theta)]
+        solving = [_risk(shown), _product(shown, theta)]
     elif shown.result.aliased:
-        ending = _with_redundant_columns(shown)
+        solving, last = _with_redundant_columns(shown), _least_sse
     else:
-        ending = _singular_by_rounding(shown)
-    return [_data(shown), *_sums(shown), *ending]
+        solving, last = _singular_by_rounding(), _by_qr
+    return [_data(shown), *_sums(shown), *solving, "" if without_descent else last(shown)]
 
 
 def _n_columns(shown: Shown) -> str:
@@ -81,22 +82,26 @@ def _product(shown: Shown, theta: np.ndarray) -> str:
     return sentences(product, check)
 
 
-def _comparison(shown: Shown, theta: np.ndarray) -> str:
-    if _looks_like_qr(shown, theta):
+def _comparison(shown: Shown) -> str:
+    theta = shown.result.denoised.theta
+    if theta is not None and _looks_like_qr(shown, theta):
         return _descent(shown)
     return sentences(say("The inverse's θ shows rounding errors."), _descent(shown))
 
 
-def _singular_by_rounding(shown: Shown) -> list[str]:
+def _singular_by_rounding() -> list[str]:
     return [
         say("XᵀX has an inverse in theory, but the computer's rounding has made it singular."),
         say("With no inverse the formula gives no θ, although one θ does fit these rows best."),
-        sentences(say("QR finds that θ, because it never forms XᵀX."), _descent(shown)),
     ]
 
 
+def _by_qr(shown: Shown) -> str:
+    return sentences(say("QR finds that θ, because it never forms XᵀX."), _descent(shown))
+
+
 def _with_redundant_columns(shown: Shown) -> list[str]:
-    result, sse = shown.result, num(shown.result.model.sse)
+    result = shown.result
     cause = say_counted(
         "XᵀX has no inverse, because {names} adds nothing to the other columns: "
         "its rank is {rank}, with {columns}.",
@@ -107,16 +112,18 @@ def _with_redundant_columns(shown: Shown) -> list[str]:
         rank=result.rank,
         columns=_n_columns(shown),
     )
-    if result.descent.converged_at is None:
-        by_qr = say("R leaves out what is redundant, and reaches the least SSE, {sse}.", sse=sse)
-        remedy = sentences(by_qr, _descent(shown))
-    else:
-        remedy = say(
-            "R leaves out what is redundant, and descent keeps every column; the SSE is {sse} for both.",
-            sse=sse,
-        )
     no_answer = say("With no inverse the formula gives no θ: many different θ fit these rows equally well.")
-    return [cause, no_answer, remedy]
+    return [cause, no_answer]
+
+
+def _least_sse(shown: Shown) -> str:
+    sse = num(shown.result.model.sse)
+    if shown.result.descent.converged_at is None:
+        by_qr = say("R leaves out what is redundant, and reaches the least SSE, {sse}.", sse=sse)
+        return sentences(by_qr, _descent(shown))
+    return say(
+        "R leaves out what is redundant, and descent keeps every column; the SSE is {sse} for both.", sse=sse
+    )
 
 
 def _descent(shown: Shown) -> str:

@@ -56,11 +56,10 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
         cases = list(shown.values()) if offer.whole else [shown[options.extra]]
         names = column_names(result.with_extra(None))
         # Only the last step needs gradient descent, which may take thousands of steps of its own.
-        opening = offer.opening and result.denoised.theta is not None
-        comparison = panels.comparison_to_come if opening else panels.comparison
+        comparison = panels.comparison_to_come if offer.opening else panels.comparison
         stages = (panels.sums, panels.inverse, panels.product, comparison)
         tabs = (panel_by("extra", [stage(case) for case in cases]) for stage in stages)
-        said = (narration(case, opening or not (offer.whole or case is cases[0])) for case in shown.values())
+        said = (narration(case, offer.opening or case not in cases) for case in shown.values())
         return Scene(
             title=say("The normal equation: {formula}", formula=result.formula),
             note=note(result.design),
@@ -76,7 +75,7 @@ class NormalEquation(Widget[NormalView, NormalSolution]):
             tools=[_extra_menu(shortened(names[-1], 70))] if "extra" in offer else (),
             axes={"extra": EXTRAS.index(options.extra)},
             partial="extra" in offer and not offer.whole,
-            opening=opening,
+            opening=offer.opening,
             pace=3000,
             poster=panels.THETA,
             settings=lambda axes: {"extra": EXTRAS[axes["extra"]]},
