@@ -10,7 +10,7 @@ class Case(NamedTuple):
     most_rows: float = inf
 
 
-MANY_TREES = 50_000  # on more rows, 100 trees are too slow for this table; large.py times the forest
+MANY_TREES = 50_000  # on more rows, 100 trees take a minute; large.py and `Ensemble` time the forest
 LEFT_OUT = 20_000  # leave-one-out refuses more rows
 
 NARROW = "d = d.iloc[:, -len(d) // 10 :]"  # 100 rows are too few for 50 features and a curve, or two classes
@@ -94,7 +94,7 @@ WIDGETS = {
         for name in ("GradientDescent", "NormalEquation", "Stepwise", "TreeGrowth", "TreePruning")
     },
     "`CrossValidation`": Case(widget("CrossValidation")),
-    "`Ensemble`": Case(widget("Ensemble"), most_rows=MANY_TREES),
+    "`Ensemble`": Case(widget("Ensemble")),
     "`Sampling`": Case(widget("Sampling")),
     "`BiasVariance`": Case(widget("BiasVariance"), NARROW),
     "`Shrinkage`": Case(widget("Shrinkage")),
