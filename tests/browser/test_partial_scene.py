@@ -38,6 +38,12 @@ def host(browser):
         yield show
 
 
+def answer_the_request(root, widget):
+    (request,) = root.page.evaluate("sent")
+    widget._receive(request)
+    root.page.evaluate("bytes => deliver(bytes)", list(widget._scene))
+
+
 def test_a_control_waits_for_its_panels_and_then_goes_where_it_was_put(host, cars):
     widget = tr.GradientDescent("mpg ~ weight", cars)
     root, drawn = host(widget), widget._axes["alpha"]
@@ -49,9 +55,7 @@ def test_a_control_waits_for_its_panels_and_then_goes_where_it_was_put(host, car
     root.page.wait_for_function("() => state.step > 0")
     assert root.page.evaluate("state._axes.alpha") == drawn  # Python's result stays that of the screen
 
-    (request,) = root.page.evaluate("sent")
-    widget._receive(request)
-    root.page.evaluate("bytes => deliver(bytes)", list(widget._scene))
+    answer_the_request(root, widget)
     expect(scrubber(root, "Learning rate")).to_have_value("14")
     said(root).to_contain_text("α = 2.5 is above the limit")
     expect(root.get_by_role("status")).to_be_empty()
@@ -77,9 +81,7 @@ def test_steps_that_are_taken_on_an_opening_scene_are_shown_when_the_rest_comes(
     said(root).to_contain_text("The root holds all")
     expect(root.get_by_role("status")).not_to_be_empty()
 
-    (request,) = root.page.evaluate("sent")
-    widget._receive(request)
-    root.page.evaluate("bytes => deliver(bytes)", list(widget._scene))
+    answer_the_request(root, widget)
     expect(scrubber(root, "Step")).to_have_value("2")
     expect(root).to_contain_text("Search in node 2")
     expect(root.get_by_role("status")).to_be_empty()

@@ -30,12 +30,8 @@ def sample_names(result: Flexibility) -> list[str]:
 
 def curves_panel(result: Flexibility, offer: Offer) -> Panel:
     """With the control "sample", any one of the other samples can take the data's place."""
-    design, truth, refits, shown = (
-        result.design,
-        result.truth,
-        result.refits,
-        offer.steps(levels_shown(result)),
-    )
+    design, truth, refits = result.design, result.truth, result.refits
+    shown = offer.steps(levels_shown(result))
     choosing = "sample" in offer and not offer.opening
     heights = [design.y, result.curves[:2], *([truth.curve] if truth else [])]
     chart = Chart(

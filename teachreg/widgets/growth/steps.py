@@ -48,7 +48,8 @@ class Steps:
         self.asked = [step for step, visit in enumerate(self.visits) if visit.asking]
         self.turn = {visit.node.number: step for step, visit in enumerate(self.visits)}
         self.visits.append(self.visits[self.turn[1]])
-        self.opening, self.drawn = opening, self.visits[:1] if opening else self.visits
+        self.opening = opening
+        self.drawn = self.visits[:1] if opening else self.visits  # those whose search is drawn
 
     def _best_features(self, node: Node) -> list[int]:
         """A node that was never searched opens on the feature that made it."""

@@ -46,7 +46,8 @@ class Picture:
         in_order = drawn[original.x[drawn].argsort(kind="stable")]
         self.rows = _once_each([*in_order, *moved])
         self.squared = _once_each([*moved, *np.random.default_rng(0).permutation(drawn)])[:SQUARES]
-        self.radius, self.middle = 4 if len(self.rows) <= FEW else 2.6, len(self.rows) // 2
+        self.radius = 4 if len(self.rows) <= FEW else 2.6
+        self.middle = len(self.rows) // 2  # the point that has the ring at first
 
     def _points(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.best.x[rows], self.best.design.y[rows]

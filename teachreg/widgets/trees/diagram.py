@@ -78,7 +78,7 @@ class Diagram(Drawing):
     def panel(
         self,
         caption: Markup,
-        show: Callable[[int, Markup], Markup] | None,
+        show: Callable[[int, Markup], Markup],
         behind: Markup = None,
         under: Markup = None,
         over: Markup = None,
