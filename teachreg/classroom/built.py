@@ -37,7 +37,7 @@ def note(files: dict[Path, bytes], target: Path, record: Path, prune: bool) -> N
         old = path.relative_to(target).as_posix()
         if old in earlier and old not in written and _stored(path) == earlier[old]:
             path.unlink()
-            print(say("Removed {path}, since its source is gone.", path=path), file=sys.stderr)
+            print(say("Removed {path}, which is no longer part of the lessons.", path=path), file=sys.stderr)
     text = json.dumps(written if prune else earlier | written, indent=1, sort_keys=True)
     write_whole({record: f"{text}\n".encode()}, target)
 
